@@ -1,0 +1,14 @@
+import type { StepMetrics } from '../runner/transformation/outcome.js';
+import { formatTable } from './table.js';
+
+const COUNTERS = ['read', 'written', 'input', 'output', 'updated', 'rejected', 'errors'] as const;
+
+export function formatMetricsTable(title: string, metrics: StepMetrics[]): string {
+  const rows = metrics.map((step) => [
+    step.step,
+    String(step.copy),
+    ...COUNTERS.map((counter) => String(step[counter])),
+    step.seconds.toFixed(1),
+  ]);
+  return formatTable([[title, 'copy', ...COUNTERS, 'seconds'], ...rows], 'right');
+}

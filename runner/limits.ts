@@ -1,0 +1,12 @@
+const MiB = 1024 * 1024;
+
+/** Stated limits, well above real use. Input past one is refused; docs/limits.md lists them. */
+export const LIMITS = {
+  fileBytes: 64 * MiB,
+  xmlDepth: 100,
+  steps: 2000,
+  copiesOfStep: 256,
+  nesting: 50,
+  expandedTextLength: 16 * MiB,
+  resultRows: 1_000_000,
+} as const;

@@ -1,0 +1,3 @@
+import type { StepRegistry } from '../../transformation/declaration.js';
+
+export const webSteps: StepRegistry = {};

@@ -1,0 +1,23 @@
+import type { Batch } from '../rows/batch.js';
+import { storeRows, type StoredRows } from '../rows/stored-rows.js';
+
+/** Counts the rows that a step copy writes, and keeps the first ones. */
+export class Capture {
+  rowCount = 0;
+  first: StoredRows = { fields: [], rows: [] };
+  readonly #limit: number;
+
+  constructor(limit: number) {
+    this.#limit = limit;
+  }
+
+  add(batch: Batch): void {
+    const room = this.#limit - this.rowCount;
+    if (room > 0) {
+      const { fields, rows } = storeRows(batch.slice(0, room));
+      if (this.rowCount === 0) this.first = { fields, rows };
+      else this.first.rows.push(...rows);
+    }
+    this.rowCount += batch.length;
+  }
+}

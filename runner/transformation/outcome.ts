@@ -1,0 +1,98 @@
+import type { Failure } from '../errors.js';
+import type { VariableChange, VariableValues } from '../kettle/variables.js';
+import type { RunOptions } from '../options.js';
+import type { StoredRows } from '../rows/stored-rows.js';
+import type { Stop } from '../transport/link.js';
+
+// Everything here is plain data, and crosses processes as JSON.
+
+export interface ResultFile {
+  /** A `file://` or `s3://` URL. */
+  url: string;
+  type: 'GENERAL' | 'LOG' | 'ERRORLINE' | 'ERROR' | 'WARNING';
+  /** The transformation or job, and its step or entry. */
+  parentOrigin: string;
+  origin: string;
+  comment: string;
+  time: number;
+}
+
+export interface TransformationRequest {
+  /** An absolute path. */
+  file: string;
+  /** What it inherits from its job or from the environment. */
+  variables: VariableValues;
+  /** Values for its declared parameters. */
+  parameters: VariableValues;
+  arguments: string[];
+  /** What the previous job entry passed on. */
+  previous?: { rows: StoredRows[]; files: ResultFile[] };
+  options: RunOptions;
+  /** How many jobs and transformations it runs inside. */
+  depth?: number;
+  /** Keep this many of the first rows of each step. */
+  captureRows?: number;
+}
+
+/** Kettle's counters. The engine keeps `read`, `written`, `rejected` and `errors`. */
+export interface Counters {
+  read: number;
+  written: number;
+  input: number;
+  output: number;
+  updated: number;
+  rejected: number;
+  errors: number;
+}
+
+export interface StepMetrics extends Counters {
+  step: string;
+  copy: number;
+  seconds: number;
+  done: boolean;
+  /** Time spent waiting for a full rowset, and for an empty one. */
+  blockedSeconds: number;
+  starvedSeconds: number;
+}
+
+export interface CopyCapture {
+  step: string;
+  copy: number;
+  rowCount: number;
+  errorRowCount: number;
+  first: StoredRows;
+}
+
+export interface FragmentReport {
+  stop?: Stop;
+  metrics: StepMetrics[];
+  rows: StoredRows[];
+  files: ResultFile[];
+  variableChanges: VariableChange[];
+  captures: CopyCapture[];
+}
+
+export interface TransformationOutcome extends FragmentReport {
+  /** Absent if the run succeeded. */
+  failure?: Failure;
+}
+
+export function emptyReport(stop?: Stop): FragmentReport {
+  return { stop, metrics: [], rows: [], files: [], variableChanges: [], captures: [] };
+}
+
+export function combineReports(reports: FragmentReport[]): TransformationOutcome {
+  // The fragment where an error arose knows it best; the others only heard of it.
+  const atFault = reports.filter((report) => report.metrics.some((step) => step.errors > 0));
+  const stops = [...atFault, ...reports].flatMap((report) => report.stop ?? []);
+  const error = stops.find((stop) => stop.kind === 'error');
+  return {
+    stop: error ?? stops.at(0),
+    failure: error?.failure,
+    metrics: reports.flatMap((report) => report.metrics),
+    rows: reports.flatMap((report) => report.rows),
+    files: reports.flatMap((report) => report.files),
+    variableChanges: reports.flatMap((report) => report.variableChanges),
+    captures: reports.flatMap((report) => report.captures),
+  };
+}

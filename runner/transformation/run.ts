@@ -1,0 +1,100 @@
+import { describeFailure } from '../errors.js';
+import type { Logger } from '../telemetry/log.js';
+import type { FragmentLink } from '../transport/link.js';
+import { configureValues } from '../values/defaults.js';
+import { executeFragment, type FragmentContext } from './fragment.js';
+import {
+  combineReports,
+  type FragmentReport,
+  type StepMetrics,
+  type TransformationOutcome,
+  type TransformationRequest,
+} from './outcome.js';
+import { planTransformation, type Plan } from './plan.js';
+import { prepareTransformation, type FindStep, type PreparedTransformation } from './prepare.js';
+
+/** What a process gives to the transformations that it runs. */
+export interface Host {
+  findStep: FindStep;
+  log: Logger;
+  /** Stops the run with an error, whose cause is the signal's reason. */
+  signal?: AbortSignal;
+  /** Hears the live metrics of some step copies, about twice a second. */
+  onProgress?: (metrics: StepMetrics[]) => void;
+  /**
+   * Runs a plan of several fragments in threads, processes or pods, each through `runFragment`,
+   * and gives a report for each. Without it, everything runs here.
+   */
+  distribute?: (
+    request: TransformationRequest,
+    plan: Plan,
+    host: Host,
+  ) => Promise<FragmentReport[]>;
+}
+
+/** Throws if the file cannot be loaded or is not supported; a failure after that is an outcome. */
+export async function runTransformation(
+  request: TransformationRequest,
+  host: Host,
+): Promise<TransformationOutcome> {
+  const prepared = await prepareHere(request, host);
+  warnOfUnknownTags(prepared, host.log);
+  const placement = host.distribute ? (request.options.placement ?? 'auto') : 'single';
+  const plan = planTransformation(prepared, placement);
+  const outcome = combineReports(
+    host.distribute && plan.fragments.length > 1
+      ? await host.distribute(request, plan, host)
+      : [await executeFragment(prepared, plan, 0, contextOf(prepared, host))],
+  );
+  const position = ({ step, copy }: { step: string; copy: number }) =>
+    plan.copies.findIndex((one) => one.step === step && one.number === copy);
+  outcome.metrics.sort((a, b) => position(a) - position(b));
+  outcome.captures.sort((a, b) => position(a) - position(b));
+  return outcome;
+}
+
+/** Runs one fragment of a plan that was made elsewhere. */
+export async function runFragment(
+  request: TransformationRequest,
+  plan: Plan,
+  fragment: number,
+  link: FragmentLink,
+  host: Host,
+): Promise<FragmentReport> {
+  const prepared = await prepareHere(request, host);
+  return executeFragment(prepared, plan, fragment, { ...contextOf(prepared, host), link });
+}
+
+function prepareHere(request: TransformationRequest, host: Host): Promise<PreparedTransformation> {
+  configureValues((name) => request.variables[name]);
+  return prepareTransformation(request, host.findStep);
+}
+
+function contextOf(parent: PreparedTransformation, host: Host): FragmentContext {
+  const { findStep, signal, onProgress } = host;
+  return {
+    log: host.log.about(parent.model.name),
+    signal,
+    onProgress,
+    async runChild({ model, shared, onRows, ...own }, log, parentSignal) {
+      const { options, depth = 0 } = parent.request;
+      const request = { ...own, options, depth: depth + 1 };
+      const child = await prepareTransformation(request, findStep, model);
+      const context = contextOf(child, { findStep, log, signal: parentSignal });
+      const plan = planTransformation(child, 'single');
+      return combineReports([
+        await executeFragment(child, plan, 0, { ...context, shared, onRows }),
+      ]);
+    },
+  };
+}
+
+function warnOfUnknownTags({ model, steps }: PreparedTransformation, log: Logger): void {
+  for (const step of steps) {
+    for (const [tag, line] of step.unknownTags) {
+      const place = { file: model.file, line, step: step.model.name };
+      const cause = `<${tag}> is not a setting of ${step.model.type}, and has no effect`;
+      log.warn(describeFailure({ ...place, code: 'Unsupported', cause }));
+    }
+  }
+}
