@@ -1,0 +1,55 @@
+import { compileDateReader, compileDateWriter } from './bytes/dates.js';
+import { compileNumberReader, compileNumberWriter } from './bytes/numbers.js';
+import { compileParser } from './conversion.js';
+import { dateMaskOf, numberMaskOf } from './field-masks.js';
+import type { Field, Value } from './types.js';
+
+export type ByteParser = (bytes: Buffer, start: number, end: number) => Value;
+export type ByteFormatter = (value: NonNullable<Value>, target: Buffer, offset: number) => number;
+
+/** A malformed mask has no fast path. The general path reports it, if a value needs it. */
+function unlessMalformed<T>(compile: () => T): T | undefined {
+  try {
+    return compile();
+  } catch {
+    return undefined;
+  }
+}
+
+function compileFastReader(field: Field) {
+  if (field.type === 'Date') return compileDateReader(dateMaskOf(field));
+  if (field.type !== 'Integer' && field.type !== 'Number') return undefined;
+  return compileNumberReader(numberMaskOf({ ...field, type: 'String' }).pattern);
+}
+
+function compileFastWriter(field: Field) {
+  if (field.padded && field.length > 0) return undefined;
+  if (field.type === 'Date') return compileDateWriter(dateMaskOf(field));
+  if (field.type !== 'Integer' && field.type !== 'Number') return undefined;
+  return compileNumberWriter(numberMaskOf(field).pattern);
+}
+
+/** `compileParser` for UTF-8 bytes. Common numbers and dates are read without making a string. */
+export function compileByteParser(field: Field): ByteParser {
+  const parse = compileParser(field);
+  const general: ByteParser = (bytes, start, end) =>
+    parse(start === end ? '' : bytes.toString('utf8', start, end));
+  const read = unlessMalformed(() => compileFastReader(field));
+  if (!read) return general;
+  const isInteger = field.type === 'Integer';
+  return (bytes, start, end) => {
+    const value = read(bytes, start, end);
+    if (Number.isNaN(value)) return general(bytes, start, end);
+    return isInteger ? Math.trunc(value) + 0 : value;
+  };
+}
+
+/**
+ * `compileFormatter` straight into a buffer, for the common masks. It touches at most 64 bytes, all
+ * ASCII, and returns the new offset, or -1 for a value that needs `compileFormatter`.
+ */
+export function compileByteFormatter(field: Field): ByteFormatter | undefined {
+  const write = unlessMalformed(() => compileFastWriter(field));
+  if (!write) return undefined;
+  return (value, target, offset) => (typeof value === 'number' ? write(value, target, offset) : -1);
+}
