@@ -31,7 +31,7 @@ function forbidUpwardImports(folders, depth) {
 }
 
 export default defineConfig(
-  { ignores: ['dist', '.cluster', '.tools', 'proto/generated', 'test/conformance/cases'] },
+  { ignores: ['dist', '.cluster', 'proto/generated', 'test/conformance/cases'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
