@@ -2,6 +2,7 @@ import { sameName } from '../kettle/transformation.js';
 import type { Placement } from '../options.js';
 import type { RowsetAddress } from '../transport/link.js';
 import { DisjointSets, edgesOnCycles, type Edge } from './graph.js';
+import { leastRows } from './guards.js';
 import type { PreparedStep, PreparedTransformation } from './prepare.js';
 import { copiesOf, wiresOf, type StepCopy, type Wire } from './wiring.js';
 
@@ -97,7 +98,9 @@ function affinityBonds(
   const common = { transformation: model, variables, options: request.options };
   for (const copy of copies) {
     const { declaration, settings } = stepOf(copy);
-    for (const key of declaration.affinity?.({ ...common, settings, name: copy.step }) ?? []) {
+    const declared = declaration.affinity?.({ ...common, settings, name: copy.step }) ?? [];
+    const guarded = leastRows(request.options, copy.step) > 0 ? [`the guard of ${copy.step}`] : [];
+    for (const key of [...declared, ...guarded]) {
       sharers.set(key, [...(sharers.get(key) ?? []), copy.id]);
     }
   }

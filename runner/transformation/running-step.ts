@@ -10,6 +10,7 @@ import { Capture } from './capture.js';
 import type { StepDeclaration } from './declaration.js';
 import { ErrorHop } from './error-hop.js';
 import type { FragmentRun } from './fragment-run.js';
+import { leastRows, RowCountGuard } from './guards.js';
 import { Inputs } from './inputs.js';
 import type { CopyCapture, ResultFile, StepMetrics } from './outcome.js';
 import { Outputs } from './outputs.js';
@@ -136,6 +137,7 @@ export class RunningStep implements Step {
     } catch (error) {
       if (error !== SAFE_STOP) throw error;
     }
+    this.#checkGuard();
     // With no rows Kettle never looks for fields, so a layout that cannot be made is no error.
     await this.output.end(() => this.outputLayout().catch(() => Layout.EMPTY));
     await this.#errorHop?.end(await this.input.layout());
@@ -144,6 +146,11 @@ export class RunningStep implements Step {
     }
     this.run.markDone(this.metrics);
     await this.#inputs.discardRest();
+  }
+
+  #checkGuard(): void {
+    const create = () => new RowCountGuard(leastRows(this.run.options, this.name), this.copy.count);
+    this.run.shared(`the guard of ${this.name}`, create).copyEnded(this.#capture.rowCount);
   }
 
   async #flush(): Promise<void> {
