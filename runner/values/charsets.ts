@@ -60,7 +60,7 @@ export function findCharset(javaName?: string | null): Charset {
   const marked = name === 'utf16' || name !== alias;
   const eitherOrder = name === 'utf16' || name === 'utf32';
   const written = eitherOrder ? `${name}be` : name;
-  const defaultEncoding = name === 'utf32' ? 'utf-32be' : 'utf-16be';
+  const defaultEncoding = name === 'utf32' ? 'utf32be' : 'utf16be';
   const reading = { stripBOM: marked || eitherOrder, defaultEncoding } as const;
   return {
     name,
