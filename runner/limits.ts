@@ -9,4 +9,5 @@ export const LIMITS = {
   nesting: 50,
   expandedTextLength: 16 * MiB,
   resultRows: 1_000_000,
+  batchBytes: 512 * MiB,
 } as const;

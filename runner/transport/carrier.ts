@@ -1,0 +1,48 @@
+import type { Barrier, Stop } from './link.js';
+
+// What a fragment and its carrier tell each other. The carrier runs in another thread.
+
+export interface FrameMessage {
+  kind: 'frame';
+  rowset: number;
+  /** The fragment of the reader. */
+  to: number;
+  sequence: number;
+  /** An encoded Frame, in a buffer of its own, which is transferred. */
+  bytes: Uint8Array;
+}
+
+export interface CreditMessage {
+  kind: 'credit';
+  rowset: number;
+  /** The fragment of the writer. */
+  to: number;
+  /** How many frames the reader has taken in all, so a lost or repeated credit does no harm. */
+  frames: number;
+}
+
+interface StopMessage {
+  kind: 'stop';
+  stop: Stop;
+}
+
+export type ToCarrier =
+  FrameMessage | CreditMessage | StopMessage | { kind: 'reach'; barrier: Barrier };
+
+export type FromCarrier =
+  | Pick<FrameMessage, 'kind' | 'rowset' | 'bytes'>
+  | Omit<CreditMessage, 'to'>
+  | StopMessage
+  | { kind: 'passed'; barrier: Barrier };
+
+/** Posts a message to another thread, moving its bytes with no copy. */
+export function postAcross(
+  port: { postMessage(message: unknown, transfer: ArrayBuffer[]): void },
+  message: ToCarrier | FromCarrier,
+): void {
+  port.postMessage(message, message.kind === 'frame' ? [message.bytes.buffer as ArrayBuffer] : []);
+}
+
+export function errorStop(cause: string): Stop {
+  return { kind: 'error', failure: { code: 'Failed', cause } };
+}
