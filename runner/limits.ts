@@ -10,4 +10,5 @@ export const LIMITS = {
   expandedTextLength: 16 * MiB,
   resultRows: 1_000_000,
   batchBytes: 512 * MiB,
+  distinctKeys: 16_000_000,
 } as const;

@@ -1,3 +1,6 @@
 import type { StepRegistry } from '../../transformation/declaration.js';
 
-export const groupsSteps: StepRegistry = {};
+export const groupsSteps: StepRegistry = {
+  GroupBy: () => import('./group-by.js'),
+  SortRows: () => import('./sort-rows.js'),
+};

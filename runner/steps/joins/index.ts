@@ -1,3 +1,6 @@
 import type { StepRegistry } from '../../transformation/declaration.js';
 
-export const joinsSteps: StepRegistry = {};
+export const joinsSteps: StepRegistry = {
+  MergeJoin: () => import('./merge-join.js'),
+  StreamLookup: () => import('./stream-lookup.js'),
+};

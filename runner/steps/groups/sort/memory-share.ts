@@ -1,0 +1,40 @@
+import os from 'node:os';
+import { failed } from '../../../errors.js';
+import type { Step } from '../../../transformation/step.js';
+
+const MiB = 1024 * 1024;
+const VARIABLE = 'SAMOVAR_SORT_MEMORY_MB';
+const GREATEST_DEFAULT = 1024 * MiB;
+
+let openShares = 0;
+
+/** One sort's part of the memory that all the running sorts of a process may fill. */
+export class MemoryShare {
+  readonly #budget: number;
+  readonly #copies: number;
+
+  constructor({ variables, copy }: Step) {
+    this.#budget = budgetOf(variables.get(VARIABLE) || process.env[VARIABLE]);
+    this.#copies = copy.count;
+    openShares++;
+  }
+
+  get bytes(): number {
+    // Copies may run on other threads, where they are not counted.
+    return this.#budget / Math.max(openShares, this.#copies);
+  }
+
+  close(): void {
+    openShares--;
+  }
+}
+
+function budgetOf(setting: string | undefined): number {
+  if (setting) {
+    if (Number(setting) > 0) return Number(setting) * MiB;
+    throw failed(`${VARIABLE} is "${setting}", and must be a number above 0`);
+  }
+  const limit = Math.min(process.constrainedMemory() || Infinity, os.totalmem());
+  // Growing arrays, and garbage not yet collected, take as much again as the rows do.
+  return Math.min(limit / 5, GREATEST_DEFAULT);
+}
