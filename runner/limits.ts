@@ -5,6 +5,8 @@ export const LIMITS = {
   fileBytes: 64 * MiB,
   xmlDepth: 100,
   steps: 2000,
+  entries: 2000,
+  openBranches: 500,
   copiesOfStep: 256,
   nesting: 50,
   expandedTextLength: 16 * MiB,

@@ -30,6 +30,10 @@ export class Variables {
     this.#values.set(name, value);
   }
 
+  unset(name: string): void {
+    this.#values.delete(name);
+  }
+
   with(values: VariableValues): Variables {
     return new Variables({ ...this.toRecord(), ...values });
   }

@@ -1,3 +1,4 @@
+import type { Call } from '../kettle/reference.js';
 import type { Settings, Shape } from '../kettle/settings.js';
 import type { TransformationModel } from '../kettle/transformation.js';
 import type { Variables } from '../kettle/variables.js';
@@ -47,6 +48,8 @@ export interface StepDeclaration<S = unknown, State = unknown> {
   waitsFor?(settings: S): readonly string[];
   /** Step copies with a key in common share state, and stay in one fragment. */
   affinity?(context: PlanningContext<S>): readonly string[];
+  /** The jobs and transformations that it runs. */
+  calls?(context: PlanningContext<S>): readonly Call[];
   /** Whether Kettle lets it send bad rows down an error hop. */
   errorHop?: boolean;
   /** Whether it changes anything outside the run, or runs what may. */

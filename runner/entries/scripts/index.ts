@@ -1,0 +1,3 @@
+import type { EntryRegistry } from '../../job/declaration.js';
+
+export const scriptsEntries: EntryRegistry = {};
