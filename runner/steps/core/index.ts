@@ -2,6 +2,7 @@ import type { StepRegistry } from '../../transformation/declaration.js';
 
 export const coreSteps: StepRegistry = {
   Abort: () => import('./abort.js'),
+  Calculator: () => import('./calculator.js'),
   Constant: () => import('./constant.js'),
   FilterRows: () => import('./filter-rows.js'),
   GetVariable: () => import('./get-variable.js'),

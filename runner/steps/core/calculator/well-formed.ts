@@ -1,0 +1,6 @@
+import { XMLValidator } from 'fast-xml-parser';
+import { decode } from '../../../values/charsets.js';
+
+export function isWellFormed(xml: string | Uint8Array): boolean {
+  return XMLValidator.validate(typeof xml === 'string' ? xml : decode(xml)) === true;
+}
