@@ -7,6 +7,7 @@ import { findStep } from '../steps/registry.js';
 import type { Logger } from '../telemetry/log.js';
 import type { CopyCapture, StepMetrics } from '../transformation/outcome.js';
 import { runTransformation, type Host } from '../transformation/run.js';
+import { distributeLocally } from './spread/distribute.js';
 
 export interface LocalRun extends Pick<Host, 'signal' | 'onProgress'> {
   parameters?: VariableValues;
@@ -36,7 +37,13 @@ export async function runFile(file: string, run: LocalRun): Promise<LocalOutcome
     options: run.options ?? {},
     captureRows: run.captureRows,
   };
-  const host: Host = { findStep, log: run.log, signal: run.signal, onProgress: run.onProgress };
+  const host: Host = {
+    findStep,
+    log: run.log,
+    signal: run.signal,
+    onProgress: run.onProgress,
+    distribute: distributeLocally(run.natsUrl),
+  };
   const { failure, metrics, captures } = await runTransformation(request, host);
   return { failure, captures, transformations: [{ name: path.basename(file), metrics }] };
 }

@@ -1,5 +1,5 @@
-import { Big } from 'bigdecimal.js';
 import type { Values } from '../../proto/generated/samovar/v1/rows_pb.js';
+import { parseBigNumber, type BigNumber } from '../values/big-number.js';
 import type { Value } from '../values/types.js';
 import { bufferOf, ensure, float64sOf, int32sOf } from './codec-buffers.js';
 
@@ -101,7 +101,7 @@ class ValueReader {
       case TAG.whole:
         return this.#nextWholeNumber();
       case TAG.decimal:
-        return Big(this.#nextText());
+        return this.#nextDecimal();
       case TAG.binary:
         return this.#binary.subarray(this.#binaryAt, (this.#binaryAt += this.#nextSize()));
       default:
@@ -123,5 +123,11 @@ class ValueReader {
     const digits = this.#nextText();
     ensure(WHOLE_NUMBER.test(digits), 'a whole number is malformed');
     return BigInt(digits);
+  }
+
+  #nextDecimal(): BigNumber {
+    const decimal = parseBigNumber(this.#nextText());
+    ensure(decimal !== undefined, 'a decimal is malformed');
+    return decimal;
   }
 }

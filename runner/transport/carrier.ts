@@ -35,12 +35,9 @@ export type FromCarrier =
   | StopMessage
   | { kind: 'passed'; barrier: Barrier };
 
-/** Posts a message to another thread, moving its bytes with no copy. */
-export function postAcross(
-  port: { postMessage(message: unknown, transfer: ArrayBuffer[]): void },
-  message: ToCarrier | FromCarrier,
-): void {
-  port.postMessage(message, message.kind === 'frame' ? [message.bytes.buffer as ArrayBuffer] : []);
+/** The transfer list that moves a message's bytes to another thread with no copy. */
+export function buffersOf(message: ToCarrier | FromCarrier): ArrayBuffer[] {
+  return message.kind === 'frame' ? [message.bytes.buffer as ArrayBuffer] : [];
 }
 
 export function errorStop(cause: string): Stop {

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { postAcross } from '../carrier.js';
+import { buffersOf } from '../carrier.js';
 import { Attempt } from './attempt.js';
 import type { NatsLinkSettings, ToNatsCarrier } from './carrier-context.js';
 import { NatsCarrier } from './carrier.js';
@@ -11,7 +11,9 @@ const settings = workerData as NatsLinkSettings;
 // What was in flight on a lost connection is in doubt, so the attempt fails and never resumes.
 const connection = await connectToNats(settings.access, { reconnect: false, pingInterval: 10_000 });
 const attempt = new Attempt(connection, settings.attempt);
-const carrier = new NatsCarrier(attempt, settings, (message) => postAcross(port, message));
+const carrier = new NatsCarrier(attempt, settings, (message) =>
+  port.postMessage(message, buffersOf(message)),
+);
 await carrier.start();
 
 port.on('message', (message: ToNatsCarrier) => {

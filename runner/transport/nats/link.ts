@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../errors.js';
 import { CarriedLink } from '../carried-link.js';
-import { errorStop, postAcross, type FromCarrier } from '../carrier.js';
+import { errorStop, buffersOf, type FromCarrier } from '../carrier.js';
 import type { NatsLinkSettings, ToNatsCarrier } from './carrier-context.js';
 
 /** How long a link that closes waits for a server that does not answer. */
@@ -13,7 +13,7 @@ export class NatsLink extends CarriedLink {
   readonly #exited: Promise<unknown>;
 
   constructor(thread: Worker) {
-    super((message) => postAcross(thread, message));
+    super((message) => thread.postMessage(message, buffersOf(message)));
     this.#thread = thread;
     this.#exited = new Promise((resolve) => thread.once('exit', resolve));
     thread.on('message', (message: FromCarrier) => this.hear(message));
