@@ -13,4 +13,5 @@ export const LIMITS = {
   resultRows: 1_000_000,
   batchBytes: 512 * MiB,
   distinctKeys: 16_000_000,
+  textLineBytes: 64 * MiB,
 } as const;

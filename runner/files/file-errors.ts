@@ -10,9 +10,13 @@ export async function attempt<T>(action: string, path: string, work: () => Promi
   try {
     return await work();
   } catch (error) {
-    if (error instanceof SamovarError) throw error;
-    throw failed(`cannot ${action} ${path}: ${causeOf(error)}`);
+    throw fileFailure(action, path, error);
   }
+}
+
+export function fileFailure(action: string, path: string, error: unknown): SamovarError {
+  if (error instanceof SamovarError) return error;
+  return failed(`cannot ${action} ${path}: ${causeOf(error)}`);
 }
 
 /** Node's own message would name the temporary file instead of the user's. */

@@ -1,3 +1,4 @@
+import { locate, type Place } from '../errors.js';
 import { compileByteParser } from '../values/bytes.js';
 import type { Field, Value } from '../values/types.js';
 import { NULL_START, type BytesColumn, type Column, type RowIndices } from './column.js';
@@ -10,6 +11,13 @@ function parserOf(formats: Field): ByteParser {
   let parser = parsers.get(formats);
   if (!parser) parsers.set(formats, (parser = compileByteParser(formats)));
   return parser;
+}
+
+const sources = new WeakMap<Buffer, (offset: number) => Place>();
+
+/** Says where text was read, so that a value that fails in a later step can name its line. */
+export function describeSource(bytes: Buffer, placeOf: (offset: number) => Place): void {
+  sources.set(bytes, placeOf);
 }
 
 /** Lazy conversion: the text as it was read, parsed only when a step asks for a value. */
@@ -29,7 +37,12 @@ export class LazyColumn implements Column {
 
   get(row: number): Value {
     const { bytes, starts, ends } = this.text;
-    return starts[row] === NULL_START ? null : this.#parse(bytes, starts[row], ends[row]);
+    if (starts[row] === NULL_START) return null;
+    try {
+      return this.#parse(bytes, starts[row], ends[row]);
+    } catch (error) {
+      throw locate(error, sources.get(bytes)?.(starts[row]) ?? {});
+    }
   }
 
   take(rows: RowIndices): LazyColumn {

@@ -1,0 +1,37 @@
+import { PassThrough, pipeline, type Readable } from 'node:stream';
+import yauzl from 'yauzl';
+import { fileFailure } from './file-errors.js';
+import type { FileRef } from './file-ref.js';
+
+class RangeReader extends yauzl.RandomAccessReader {
+  readonly #file: FileRef;
+
+  constructor(file: FileRef) {
+    super();
+    this.#file = file;
+  }
+
+  override _readStreamForRange(start: number, end: number): Readable {
+    const range = new PassThrough();
+    this.#file.read({ start, end }).then(
+      (bytes) => pipeline(bytes, range, () => {}),
+      (error: Error) => range.destroy(error),
+    );
+    return range;
+  }
+}
+
+/** For each file in a Zip archive, a function that opens it. macOS's own side files are left out. */
+export async function* zipEntries(file: FileRef): AsyncGenerator<() => Promise<Readable>> {
+  try {
+    const info = await file.stat();
+    if (!info) throw new Error('no such file');
+    const archive = await yauzl.fromRandomAccessReaderPromise(new RangeReader(file), info.size);
+    for await (const entry of archive.eachEntry()) {
+      if (entry.fileName.endsWith('/') || entry.fileName.startsWith('__MACOSX/')) continue;
+      yield () => archive.openReadStreamPromise(entry);
+    }
+  } catch (error) {
+    throw fileFailure('unzip', file.path, error);
+  }
+}
