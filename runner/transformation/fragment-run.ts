@@ -60,7 +60,7 @@ export class FragmentRun implements Run {
     this.request = prepared.request;
     this.options = prepared.request.options;
     this.variables = prepared.variables;
-    this.startedAt = currentTime(this.options);
+    this.startedAt = prepared.request.startedAt ?? currentTime(this.options);
     this.log = surroundings.log;
     this.onRows = surroundings.onRows;
     this.#surroundings = surroundings;

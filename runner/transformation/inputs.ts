@@ -98,7 +98,6 @@ function isReadable(lanes: readonly Lane[]): boolean {
 class MergedInput implements Input {
   readonly #lanes: Lane[];
   readonly #inputs: Inputs;
-  #peeked?: Batch;
   #layout?: Layout;
   #rowsRead = 0;
 
@@ -112,8 +111,7 @@ class MergedInput implements Input {
   }
 
   async next(): Promise<Batch | undefined> {
-    const batch = this.#peeked ?? (await this.#receive());
-    this.#peeked = undefined;
+    const batch = await this.#receive();
     if (!batch) return undefined;
     this.#inputs.noteRead(batch, this.#rowsRead + 1);
     this.#rowsRead += batch.length;
@@ -121,7 +119,7 @@ class MergedInput implements Input {
   }
 
   async hasRows(): Promise<boolean> {
-    if (!this.#layout) this.#peeked = await this.#receive();
+    this.#layout ??= (await this.#readyLane())?.layout;
     return this.#layout !== undefined;
   }
 
@@ -139,14 +137,18 @@ class MergedInput implements Input {
     for (let batch = await this.next(); batch; batch = await this.next()) yield batch;
   }
 
-  async #receive(): Promise<Batch | undefined> {
+  /** Undefined once all are drained. */
+  async #readyLane(): Promise<Lane | undefined> {
     const lanes = this.#lanes;
     await this.#inputs.wait(lanes, () => isReadable(lanes));
-    const ready = lanes.findIndex((lane) => lane.hasBatch);
-    if (ready < 0) return undefined;
+    return lanes.find((lane) => lane.hasBatch);
+  }
+
+  async #receive(): Promise<Batch | undefined> {
+    const lane = await this.#readyLane();
+    if (!lane) return undefined;
     // The lane goes to the back, so that a busy one does not starve the others.
-    const [lane] = lanes.splice(ready, 1);
-    lanes.push(lane);
+    this.#lanes.push(...this.#lanes.splice(this.#lanes.indexOf(lane), 1));
     const batch = (await lane.take())!;
     return conform(batch, (this.#layout ??= batch.layout));
   }

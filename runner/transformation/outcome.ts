@@ -30,6 +30,8 @@ export interface TransformationRequest {
   options: RunOptions;
   /** How many jobs and transformations it runs inside. */
   depth?: number;
+  /** The run's clock when it began, where several fragments must agree on it. */
+  startedAt?: number;
   /** Keep this many of the first rows of each step. */
   captureRows?: number;
 }

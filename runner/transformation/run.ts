@@ -1,4 +1,5 @@
 import { describeFailure } from '../errors.js';
+import { currentTime } from '../options.js';
 import type { Logger } from '../telemetry/log.js';
 import type { FragmentLink } from '../transport/link.js';
 import { configureValues } from '../values/defaults.js';
@@ -43,7 +44,7 @@ export async function runTransformation(
   const plan = planTransformation(prepared, placement);
   const outcome = combineReports(
     host.distribute && plan.fragments.length > 1
-      ? await host.distribute(request, plan, host)
+      ? await host.distribute({ ...request, startedAt: currentTime(request.options) }, plan, host)
       : [await executeFragment(prepared, plan, 0, contextOf(prepared, host))],
   );
   const position = ({ step, copy }: { step: string; copy: number }) =>

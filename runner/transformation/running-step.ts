@@ -136,6 +136,7 @@ export class RunningStep implements Step {
       await this.#flush();
     } catch (error) {
       if (error !== SAFE_STOP) throw error;
+      await this.#errorHop?.flush();
     }
     this.#checkGuard();
     // With no rows Kettle never looks for fields, so a layout that cannot be made is no error.

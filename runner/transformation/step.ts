@@ -22,7 +22,7 @@ export interface Input extends AsyncIterable<Batch> {
   hasRows(): Promise<boolean>;
   /** Waits like `hasRows`. With no rows the layout may be empty, so require nothing of it then. */
   layout(): Promise<Layout>;
-  /** One input for each step copy that feeds this one. Use them or this input, not both. */
+  /** One input for each step copy that feeds this one. Read from them or from it, not both. */
   apart(): Input[];
 }
 
