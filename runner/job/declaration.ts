@@ -31,6 +31,8 @@ export interface EntryDeclaration<S = unknown> {
   writes?: boolean;
   /** How it differs from an ordinary entry. This must not depend on variables. */
   flow?(settings: S): EntryFlow;
+  /** The names of the database connections that it uses. */
+  connections?(settings: S): readonly string[];
   /** The jobs and transformations that it runs. */
   calls?(context: EntryContext<S>): readonly Call[];
   /** Gives the entry's verdict. What it throws makes it false, with one error. */

@@ -46,6 +46,8 @@ export interface StepDeclaration<S = unknown, State = unknown> {
   targets?(settings: S): readonly string[];
   /** Steps that it passes to `step.waitFor`. They stay in its fragment. */
   waitsFor?(settings: S): readonly string[];
+  /** The names of the database connections that it uses. */
+  connections?(settings: S): readonly string[];
   /** Step copies with a key in common share state, and stay in one fragment. */
   affinity?(context: PlanningContext<S>): readonly string[];
   /** The jobs and transformations that it runs. */

@@ -8,7 +8,6 @@ const LOG_TABLES = ['trans', 'step', 'perf', 'channel', 'metrics'];
 const UNBUILT_IN_TRANSFORMATIONS = group({
   dateRange: refused('info/maxdate/table'),
   dependencies: refused('info/dependencies/dependency/table'),
-  sharedTransaction: refused('info/unique_connections'),
   logTables: refused(['info/log/table', ...LOG_TABLES.map((t) => `info/log/${t}-log-table/table`)]),
 });
 

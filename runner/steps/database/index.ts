@@ -1,3 +1,7 @@
 import type { StepRegistry } from '../../transformation/declaration.js';
 
-export const databaseSteps: StepRegistry = {};
+export const databaseSteps: StepRegistry = {
+  TableInput: () => import('./table-input.js'),
+  TableOutput: () => import('./table-output.js'),
+  ExecSQL: () => import('./exec-sql.js'),
+};

@@ -1,0 +1,102 @@
+import { parameter } from '../binding.js';
+import type { BoundColumn, RowSource, SetOperations } from '../dialect.js';
+import type { PostgresSession } from './session.js';
+import { compileText, OID, parameterType } from './types.js';
+
+const TEXT_TYPES = [OID.text, OID.varchar, OID.bpchar];
+
+/** By parameter type, the columns in which its text means what JDBC's typed value would. */
+const COPIES_INTO: Record<string, number[]> = {
+  varchar: TEXT_TYPES,
+  int8: [OID.int2, OID.int4, OID.int8, OID.numeric, OID.float8, ...TEXT_TYPES],
+  float8: [OID.float8],
+  numeric: [OID.numeric, OID.float8, ...TEXT_TYPES],
+  bool: [OID.bool],
+  bytea: [OID.bytea],
+};
+
+/** COPY passes over rules, and refuses views and row security. */
+const TAKES_COPY = `
+  SELECT 'yes' FROM pg_class c
+  WHERE oid = CAST(? AS regclass) AND relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity`;
+
+/** Rows go in by COPY, and are joined as arrays, so that no temporary table is needed. */
+export class PostgresSets implements SetOperations {
+  readonly #session: PostgresSession;
+  readonly #takesCopy = new Map<string, boolean>();
+  readonly #typeNames = new Map<string | number, string>();
+
+  constructor(session: PostgresSession) {
+    this.#session = session;
+  }
+
+  canRollBack(): Promise<boolean> {
+    return Promise.resolve(true);
+  }
+
+  async insert(table: string, columns: BoundColumn[]): Promise<void> {
+    if (await this.#canCopy(table, columns)) return this.#session.copy(table, columns);
+    const { sql, parameters, cells } = await this.source(table, columns);
+    const names = columns.map(({ name }) => name).join(', ');
+    const insert = `INSERT INTO ${table} (${names}) SELECT ${cells.join(', ')} FROM ${sql}`;
+    await this.#session.execute({ sql: insert, parameters });
+  }
+
+  async #canCopy(table: string, columns: BoundColumn[]): Promise<boolean> {
+    if (!this.#takesCopy.has(table)) {
+      const found = await this.#session.ask(TAKES_COPY, [parameter('String', table)]);
+      this.#takesCopy.set(table, found.length > 0);
+    }
+    const needsNoCast = ({ field, target }: BoundColumn) => {
+      const type = parameterType(field, this.#session.target);
+      return !type || COPIES_INTO[type].includes(target.sqlType as number);
+    };
+    return this.#takesCopy.get(table)! && columns.every(needsNoCast);
+  }
+
+  async source(_table: string, columns: BoundColumn[]): Promise<RowSource> {
+    const types = columns.map(({ field }) => parameterType(field, this.#session.target));
+    const names = columns.map((_, index) => `samovar_${index}`);
+    const cells = [];
+    for (const [index, name] of names.entries()) {
+      cells.push(types[index] ? name : await this.asKey(name, columns[index]));
+    }
+    // A subquery hides an array's size. Taking it for small, the planner uses the table's index
+    // where there is one, and does not read the whole table again for each set.
+    const arrays = types.map((type = 'text') => `(SELECT CAST(? AS ${type}[]))`);
+    return {
+      sql: `unnest(${arrays.join(', ')}) WITH ORDINALITY AS samovar_rows (${names.join(', ')}, samovar_n)`,
+      parameters: columns.map((column) => parameter('String', arrayText(column))),
+      cells,
+      position: 'samovar_n - 1',
+    };
+  }
+
+  async asKey(cell: string, { target: { sqlType } }: BoundColumn): Promise<string> {
+    if (!this.#typeNames.has(sqlType)) {
+      const [[name]] = await this.#session.ask(`SELECT format_type(${sqlType}, -1)`);
+      this.#typeNames.set(sqlType, name);
+    }
+    return `CAST(${cell} AS ${this.#typeNames.get(sqlType)})`;
+  }
+
+  update(table: string, source: string, assignments: string, where: string): string {
+    return `UPDATE ${table} SET ${assignments} FROM ${source} WHERE ${where}`;
+  }
+
+  delete(table: string, source: string, where: string): string {
+    return `DELETE FROM ${table} USING ${source} WHERE ${where}`;
+  }
+}
+
+function arrayText({ field, values }: BoundColumn): string {
+  const toText = compileText(field);
+  const isBare = ['Integer', 'Number', 'BigNumber', 'Boolean'].includes(field.type);
+  const items = new Array<string>(values.length);
+  for (let row = 0; row < items.length; row++) {
+    const value = values.get(row);
+    if (value === null) items[row] = 'NULL';
+    else items[row] = isBare ? toText(value) : `"${toText(value).replace(/["\\]/g, '\\$&')}"`;
+  }
+  return `{${items.join(',')}}`;
+}
