@@ -47,6 +47,8 @@ export interface EntryAssignment extends JobScope {
   /** Kettle's `nr`: how many hops led here. */
   number: number;
   previous: Result;
+  /** The variables that have been set for the whole Java virtual machine. */
+  jvmNames?: string[];
   /** For an entry that runs once for each row: which of the previous rows, from zero. */
   row?: number;
 }

@@ -35,6 +35,8 @@ export interface EntryDeclaration<S = unknown> {
   connections?(settings: S): readonly string[];
   /** The jobs and transformations that it runs. */
   calls?(context: EntryContext<S>): readonly Call[];
+  /** The variables that it sets, where the values are known before the run. */
+  sets?(context: EntryContext<S>): readonly (readonly [name: string, value: string])[];
   /** Gives the entry's verdict. What it throws makes it false, with one error. */
   run(entry: Entry<S>): boolean | Promise<boolean>;
 }

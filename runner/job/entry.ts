@@ -18,6 +18,8 @@ export interface JobHost extends Host {
   options: RunOptions;
   /** How many jobs and transformations the whole job runs inside. */
   depth?: number;
+  /** How many of those are jobs. */
+  parentJobs?: number;
 }
 
 /** The previous entry's result, for this one to change. Lists are replaced, never edited. */

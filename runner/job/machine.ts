@@ -67,7 +67,7 @@ export function runningAssignments(
   graphs: Graphs,
 ): { assignment: EntryAssignment; cancelled: boolean }[] {
   return executions(state).map((cursor) => ({
-    assignment: assignmentOf(cursor, graphs),
+    assignment: assignmentOf(state, cursor, graphs),
     cancelled: cursor.job.stopped === true,
   }));
 }
@@ -89,7 +89,7 @@ function finish(state: JobState, cursor: Cursor, report: EntryReport, graphs: Gr
   const track = { branch, job, nodes: graphOf(job, graphs).nodes };
   at.id = undefined;
   const retry = retryPoint(track, { ...at }, report.failure);
-  for (const change of report.variableChanges) setVariable(cursor, change);
+  for (const change of report.variableChanges) setVariable(state, cursor, change);
   if (report.failure) {
     state.failedEntries++;
     state.lastFailure = report.failure;
@@ -113,7 +113,9 @@ function subJob(parent: JobRun, launch: JobLaunch, number: number, previous: Res
   };
 }
 
-function setVariable({ job, callers }: Cursor, { name, value, scope }: JobVariableChange): void {
+function setVariable(state: JobState, { job, callers }: Cursor, change: JobVariableChange): void {
+  const { name, value, scope } = change;
+  if (scope === 'jvm') state.jvmNames = [...new Set(state.jvmNames).add(name)];
   const jobs = [...callers.map((caller) => caller.job), job];
   for (const reached of jobs.slice(-JOBS_REACHED[scope])) {
     reached.variables = { ...reached.variables, [name]: value };
@@ -125,7 +127,8 @@ function resume(before: JobState, graphs: Graphs): Transition {
   if (!before.outcome?.failure || !retry) return { state: before, commands: [] };
   const branch = copyBranch(retry.branch);
   const root = { ...before.root, stopped: undefined, variables: retry.variables, branch };
-  return settle({ version: 1, nextId: before.nextId, root, failedEntries: 0 }, graphs, []);
+  const { nextId, jvmNames } = before;
+  return settle({ version: 1, nextId, jvmNames, root, failedEntries: 0 }, graphs, []);
 }
 
 /** `live` are the executions that ran, and were not cancelled, before the event. */
@@ -138,7 +141,7 @@ function settle(state: JobState, graphs: Graphs, live: Cursor[]): Transition {
   );
   const runs = executions(state)
     .filter(({ at }) => at.id! >= firstNewId)
-    .map((cursor): JobCommand => ({ type: 'run', assignment: assignmentOf(cursor, graphs) }));
+    .map((cursor): JobCommand => ({ type: 'run', assignment: assignmentOf(state, cursor, graphs) }));
   return { state, commands: [...cancels, ...runs] };
 }
 
@@ -150,7 +153,7 @@ function failureOf(state: JobState, result: Result, graphs: Graphs): Failure | u
   return state.halt ?? state.root.branch.retry?.failure ?? unexplained;
 }
 
-function assignmentOf({ at, job, callers }: Cursor, graphs: Graphs): EntryAssignment {
+function assignmentOf(state: JobState, { at, job, callers }: Cursor, graphs: Graphs): EntryAssignment {
   const { file, nodes } = graphOf(job, graphs);
   return {
     id: at.id!,
@@ -164,6 +167,7 @@ function assignmentOf({ at, job, callers }: Cursor, graphs: Graphs): EntryAssign
     number: at.number,
     previous: at.previous,
     row: at.row,
+    jvmNames: state.jvmNames,
     variables: job.variables,
     parameters: job.parameters,
     arguments: job.arguments,

@@ -18,6 +18,12 @@ export function rowsAsText(rows: readonly StoredRows[]): (string | null)[][] {
   return rows.flatMap((part) => batchAsText(restoreRows(part)));
 }
 
+/** A field of one result row, as text in its mask. */
+export function fieldAsText(row: StoredRows, name: string): string | null {
+  const batch = restoreRows(row);
+  return batchAsText(batch)[0][batch.layout.require(name)];
+}
+
 export function batchAsText(batch: Batch): (string | null)[][] {
   const formats = batch.layout.fields.map((field) => compileFormatter(field));
   return batch.rows().map((row) => row.map((value, index) => formats[index](value)));

@@ -1,4 +1,5 @@
 import { describeFailure, failed, toFailure, type Failure } from '../errors.js';
+import { resolveFile } from '../files/resolve.js';
 import { loadJob, runningEntries, type JobModel } from '../kettle/job.js';
 import { Variables, type VariableScope } from '../kettle/variables.js';
 import type { XmlElement } from '../kettle/xml.js';
@@ -6,6 +7,7 @@ import { currentTime, type RunOptions } from '../options.js';
 import type { Logger } from '../telemetry/log.js';
 import { configureValues } from '../values/defaults.js';
 import type { EntryAssignment, EntryReport, JobVariableChange } from './assignment.js';
+import { withLogFiles } from './entry-log.js';
 import type { Entry, JobHost, OpenResult } from './entry.js';
 import { openResult, packResult } from './parcels.js';
 import { applyDifferences, prepareEntry, type PreparedEntry } from './prepare.js';
@@ -17,30 +19,48 @@ export async function runEntry(
   host: JobHost,
   load: (file: string) => Promise<JobModel> = loadJob,
 ): Promise<EntryReport> {
-  const { id, previous, file, entry: name } = assignment;
-  const log = host.log.about(name);
+  const { previous, logging } = assignment;
+  const log = host.log.about(assignment.entry);
+  const execute = (log: Logger) => executeEntry(assignment, { ...host, log }, load);
   try {
-    const variables = new Variables(applyDifferences(host.environment, assignment.variables));
-    configureValues((variable) => variables.get(variable));
-    const job = await load(file);
-    const model = runningEntries(job).find((one) => one.name === name);
-    if (!model) throw failed('the job no longer has this entry');
-    const prepared = await prepareEntry(model, job, variables, host);
-    const entry = new RunningEntry(prepared, job, variables, assignment, { ...host, log });
-    await entry.execute();
-    const result = packResult(entry.result, id, previous);
-    return { ...entry.report, result, variableChanges: entry.variableChanges };
+    if (!logging) return await execute(log);
+    const files = logging.files.map((file) => resolveFile(file, {}));
+    return await withLogFiles(log, logging.level, files, execute);
   } catch (error) {
     const failure = reportError(error, assignment, log);
     return { result: withErrors(previous), variableChanges: [], failure };
   }
 }
 
+async function executeEntry(
+  assignment: EntryAssignment,
+  host: JobHost,
+  load: (file: string) => Promise<JobModel>,
+): Promise<EntryReport> {
+  const { id, previous, file, entry: name, row } = assignment;
+  const variables = new Variables(applyDifferences(host.environment, assignment.variables));
+  configureValues((variable) => variables.get(variable));
+  const job = await load(file);
+  const model = runningEntries(job).find((one) => one.name === name);
+  if (!model) throw failed('the job no longer has this entry');
+  const which = row === undefined ? '' : ` for row ${row + 1}`;
+  host.log.about(job.name).basic(`Starting entry [${name}]${which}`);
+  const prepared = await prepareEntry(model, job, variables, host);
+  const entry = new RunningEntry(prepared, job, variables, assignment, host);
+  await entry.execute();
+  const result = packResult(entry.result, id, previous);
+  return { ...entry.report, result, variableChanges: entry.variableChanges };
+}
+
 function reportError(error: unknown, { file, entry }: EntryAssignment, log: Logger): Failure {
   const failure = toFailure(error, { file, entry });
   log.error(describeFailure(failure));
   if (error instanceof Error && error.stack) log.write('Debug', error.stack);
-  // The run has begun, so a called file that cannot be loaded is an ordinary failure.
+  return duringRun(failure);
+}
+
+/** Once a run has begun, a called file that cannot be loaded is an ordinary failure. */
+export function duringRun(failure: Failure): Failure {
   return failure.code === 'Unsupported' ? failure : { ...failure, code: 'Failed' };
 }
 

@@ -7,6 +7,8 @@ export interface JobState {
   version: 1;
   nextId: number;
   root: JobRun;
+  /** The variables that have been set for the whole Java virtual machine. */
+  jvmNames?: string[];
   /** Executions that ended with an error. If the run succeeds, the job went on past them. */
   failedEntries: number;
   lastFailure?: Failure;

@@ -13,6 +13,8 @@ export interface Call {
   reference: Reference;
   /** The values for its parameters. */
   parameters?: VariableValues;
+  /** The variables that it gets over those of its caller. */
+  variables?: VariableValues;
   /** Its settings are not final, since metadata is injected into it. */
   isTemplate?: boolean;
 }

@@ -32,6 +32,8 @@ export interface TransformationRequest {
   depth?: number;
   /** The run's clock when it began, where several fragments must agree on it. */
   startedAt?: number;
+  /** How many of those are jobs. */
+  parentJobs?: number;
   /** Keep this many of the first rows of each step. */
   captureRows?: number;
 }

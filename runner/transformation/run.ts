@@ -1,5 +1,6 @@
 import { describeFailure } from '../errors.js';
 import { currentTime } from '../options.js';
+import type { TransformationModel } from '../kettle/transformation.js';
 import type { Logger } from '../telemetry/log.js';
 import type { FragmentLink } from '../transport/link.js';
 import { configureValues } from '../values/defaults.js';
@@ -37,8 +38,9 @@ export interface Host {
 export async function runTransformation(
   request: TransformationRequest,
   host: Host,
+  loaded?: TransformationModel,
 ): Promise<TransformationOutcome> {
-  const prepared = await prepareHere(request, host);
+  const prepared = await prepareHere(request, host, loaded);
   warnOfUnknownTags(prepared, host.log);
   const placement = host.distribute ? (request.options.placement ?? 'auto') : 'single';
   const plan = planTransformation(prepared, placement);
@@ -66,9 +68,9 @@ export async function runFragment(
   return executeFragment(prepared, plan, fragment, { ...contextOf(prepared, host), link });
 }
 
-function prepareHere(request: TransformationRequest, host: Host): Promise<PreparedTransformation> {
+function prepareHere(request: TransformationRequest, host: Host, loaded?: TransformationModel): Promise<PreparedTransformation> {
   configureValues((name) => request.variables[name]);
-  return prepareTransformation(request, host.findStep);
+  return prepareTransformation(request, host.findStep, loaded);
 }
 
 function contextOf(parent: PreparedTransformation, host: Host): FragmentContext {
@@ -78,8 +80,8 @@ function contextOf(parent: PreparedTransformation, host: Host): FragmentContext 
     signal,
     onProgress,
     async runChild({ model, shared, onRows, ...own }, log, parentSignal) {
-      const { options, depth = 0 } = parent.request;
-      const request = { ...own, options, depth: depth + 1 };
+      const { options, parentJobs, depth = 0 } = parent.request;
+      const request = { ...own, options, parentJobs, depth: depth + 1 };
       const child = await prepareTransformation(request, findStep, model);
       const context = contextOf(child, { findStep, log, signal: parentSignal });
       const plan = planTransformation(child, 'single');

@@ -1,3 +1,14 @@
 import type { EntryRegistry } from '../../job/declaration.js';
 
-export const controlEntries: EntryRegistry = {};
+export const controlEntries: EntryRegistry = {
+  ABORT: () => import('./abort.js'),
+  DELAY: () => import('./delay.js'),
+  JOB: () => import('./job.js'),
+  MSGBOX_INFO: () => import('./message-box.js'),
+  SET_VARIABLES: () => import('./set-variables.js'),
+  SIMPLE_EVAL: () => import('./simple-eval.js'),
+  SPECIAL: () => import('./special.js'),
+  SUCCESS: () => import('./success.js'),
+  TRANS: () => import('./transformation.js'),
+  WRITE_TO_LOG: () => import('./write-to-log.js'),
+};
