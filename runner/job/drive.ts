@@ -17,12 +17,16 @@ export interface Drive {
 }
 
 /** Runs a whole job in this process, and gives its last state, which has an outcome. */
-export async function driveJob(launch: JobLaunch, host: JobHost, { previous, onReport }: Drive = {}): Promise<JobState> {
+export async function driveJob(
+  launch: JobLaunch,
+  host: JobHost,
+  { previous, onReport }: Drive = {},
+): Promise<JobState> {
   const graphs = new Map([[launch.graph.key, launch.graph]]);
   const models = new Map<string, JobModel>();
   const running = new Map<number, AbortController>();
   const events: JobEvent[] = [];
-  const wakeup = new Wakeup();
+  const wakeup = new Wakeup(new AbortController().signal);
   const post = (event: JobEvent) => {
     events.push(event);
     wakeup.notify();
@@ -58,7 +62,7 @@ export async function driveJob(launch: JobLaunch, host: JobHost, { previous, onR
       if (command.type === 'run') void execute(command.assignment);
       else running.get(command.id)?.abort(signal?.reason ?? failed('the job was stopped'));
     }
-    while (events.length === 0) await wakeup.wait();
+    await wakeup.until(() => events.length > 0);
     ({ state, commands } = advance(state, events.shift()!, graphs));
   }
   listener?.[Symbol.dispose]();

@@ -1,10 +1,12 @@
 import { fromFailure, toFailure, type Failure, type Place } from '../errors.js';
 import { loadJob, runningEntries, type JobModel } from '../kettle/job.js';
+import { activateParameters } from '../kettle/parameters.js';
 import type { Call, FileKind } from '../kettle/reference.js';
 import { loadTransformation, runningSteps } from '../kettle/transformation.js';
 import type { TransformationModel } from '../kettle/transformation.js';
 import { Variables, type VariableValues } from '../kettle/variables.js';
 import { LIMITS } from '../limits.js';
+import type { Logger } from '../telemetry/log.js';
 import { prepareStep, transformationVariables } from '../transformation/prepare.js';
 import { refuseUnbuiltTransformationFeatures } from '../transformation/refusals.js';
 import type { JobHost } from './entry.js';
@@ -33,6 +35,8 @@ interface Visit extends Omit<Call, 'reference'> {
   kind: FileKind;
   file: string;
   variables: VariableValues;
+  /** Those of the variables that the call itself gives. */
+  listed?: VariableValues;
   callers: string[];
 }
 
@@ -44,7 +48,11 @@ export function kindOfFile(file: string): FileKind {
  * Reads a file, and every file that it calls whose path is known beforehand, and lists what is
  * wrong. It connects to nothing, changes nothing and does not throw.
  */
-export async function preflight(file: string, parameters: VariableValues, host: PreflightHost): Promise<PreflightReport> {
+export async function preflight(
+  file: string,
+  parameters: VariableValues,
+  host: PreflightHost,
+): Promise<PreflightReport> {
   const walk = new Walk(host);
   const variables = host.environment;
   await walk.visit({ kind: kindOfFile(file), file, variables, parameters, callers: [] });
@@ -52,9 +60,25 @@ export async function preflight(file: string, parameters: VariableValues, host: 
 }
 
 /** Throws what forbids the run, and gives the model of the first file. */
-export function acceptPreflight({ refusal, models }: PreflightReport): JobModel | TransformationModel {
+export function acceptPreflight({
+  refusal,
+  models,
+}: PreflightReport): JobModel | TransformationModel {
   if (refusal) throw fromFailure(refusal);
   return [...models.values()][0];
+}
+
+/** Kettle drops them in silence, so a misspelt name runs with the default. */
+export function warnOfUndeclaredParameters(
+  { file, parameters }: JobModel | TransformationModel,
+  given: VariableValues,
+  log: Logger,
+): void {
+  const declared = parameters.map(({ name }) => name);
+  for (const name of Object.keys(given).filter((one) => !declared.includes(one))) {
+    const known = declared.join(', ') || 'none';
+    log.warn(`the parameter ${name} has no effect: ${file} declares ${known}`);
+  }
 }
 
 class Walk {
@@ -67,15 +91,19 @@ class Walk {
   }
 
   async visit(visit: Visit): Promise<void> {
-    const { kind, file, callers, parameters = {} } = visit;
-    if (callers.includes(file) || !this.#isNew([file, visit.isTemplate, parameters])) return;
+    const { kind, file, callers } = visit;
+    if (callers.includes(file)) return;
     if (callers.length > LIMITS.nesting) {
       const cause = `jobs and transformations nest past the limit of ${LIMITS.nesting} levels`;
       return this.#note({ code: 'CannotLoad', file, cause }, true);
     }
     await this.#attempt(visit, async () => {
-      const model = await (kind === 'job' ? loadJob(file) : loadTransformation(file));
+      const model =
+        this.report.models.get(file) ??
+        (await (kind === 'job' ? loadJob(file) : loadTransformation(file)));
       this.report.models.set(file, model);
+      const values = activateParameters(model.parameters, visit.parameters ?? {});
+      if (!this.#isNew([file, visit.isTemplate, values, visit.listed])) return;
       await ('copies' in model ? this.#visitJob(model, visit) : this.#visitSteps(model, visit));
     });
   }
@@ -105,7 +133,13 @@ class Walk {
         const site = { file: transformation.file, line: step.element.line, step: step.name };
         // What is still to be injected may mend any setting, so only the type counts.
         if (visit.isTemplate && (await findStep(step.type))) return;
-        const { declaration, settings } = await prepareStep(step, transformation, variables, options, findStep);
+        const { declaration, settings } = await prepareStep(
+          step,
+          transformation,
+          variables,
+          options,
+          findStep,
+        );
         const context = { settings, name: step.name, transformation, variables, options };
         await this.#follow(declaration.calls?.(context), transformation, site, variables, visit);
       });
@@ -131,6 +165,7 @@ class Walk {
       if (site.target === undefined) continue;
       await this.visit({
         ...call,
+        listed: call.variables,
         kind: reference.kind,
         file: site.target,
         variables: { ...variables.toRecord(), ...call.variables },

@@ -63,7 +63,7 @@ function candidates(reference: Reference, caller: Caller, options: RunOptions): 
 /** With no root given: where the caller's own repository folder puts it, then each folder above. */
 function repositoryRoots({ file, directory }: Caller, { repositoryRoot }: RunOptions): string[] {
   if (repositoryRoot) return [path.resolve(repositoryRoot)];
-  const above = [];
+  const above: string[] = [];
   for (let folder = path.dirname(file); above.at(-1) !== folder; folder = path.dirname(folder)) {
     above.push(folder);
   }

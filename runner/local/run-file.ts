@@ -1,5 +1,7 @@
 import path from 'node:path';
+import { findEntry } from '../entries/registry.js';
 import type { Failure } from '../errors.js';
+import { acceptPreflight, preflight, warnOfUndeclaredParameters } from '../job/preflight.js';
 import { loadEnvironment } from '../kettle/environment.js';
 import type { VariableValues } from '../kettle/variables.js';
 import type { RunOptions } from '../options.js';
@@ -44,6 +46,10 @@ export async function runFile(file: string, run: LocalRun): Promise<LocalOutcome
     onProgress: run.onProgress,
     distribute: distributeLocally(run.natsUrl),
   };
-  const { failure, metrics, captures } = await runTransformation(request, host);
+  const checker = { findStep, findEntry, options: request.options, environment: request.variables };
+  const model = acceptPreflight(await preflight(request.file, request.parameters, checker));
+  warnOfUndeclaredParameters(model, request.parameters, run.log);
+  if ('copies' in model) return (await import('./run-job.js')).runJob(model, request, host);
+  const { failure, metrics, captures } = await runTransformation(request, host, model);
   return { failure, captures, transformations: [{ name: path.basename(file), metrics }] };
 }
