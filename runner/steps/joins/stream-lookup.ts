@@ -1,4 +1,4 @@
-import { failed, locate } from '../../errors.js';
+import { failed } from '../../errors.js';
 import { valueType } from '../../kettle/field-setting.js';
 import { group, list, noEffect, text, type Settings } from '../../kettle/settings.js';
 import { Batch } from '../../rows/batch.js';
@@ -11,6 +11,7 @@ import type { Field, Value } from '../../values/types.js';
 import { KeyFields } from '../groups/keys/key-fields.js';
 import { ABSENT, KeyIndex } from '../groups/keys/key-index.js';
 import { newField } from '../groups/new-field.js';
+import { namingRow } from '../groups/row-number.js';
 import { RowStore } from '../groups/row-store.js';
 import { parseLookupDefault } from './lookup-default.js';
 import { keyOf } from './sorted/sorted-inputs.js';
@@ -62,7 +63,7 @@ export default defineStep({
     const names = keys.map(({ main }) => main);
     const match = compileMatch(KeyFields.named(input, names), table);
     for await (const batch of step.input) {
-      const found = table.rows.take(matchOrLocate(step, batch, match));
+      const found = table.rows.take(namingRow(step, batch, match));
       await step.output.send(batch.extend(output, found.columns));
     }
   },
@@ -125,17 +126,3 @@ function keyConversion(from: Field, to: Field): ((value: Value) => Value) | unde
   return to.type === 'String' ? compileCompatibleFormatter(from) : compileConversion(from, to.type);
 }
 
-/** If a key cannot be converted, goes over the batch again row by row, to name the row. */
-function matchOrLocate(step: Step, batch: Batch, match: Match): Uint32Array {
-  try {
-    return match(batch);
-  } catch (error) {
-    let row = 0;
-    try {
-      for (; row < batch.length; row++) match(batch.slice(row, row + 1));
-    } catch {
-      throw locate(error, { row: step.metrics.read - batch.length + row + 1 });
-    }
-    throw error;
-  }
-}

@@ -7,7 +7,8 @@ import {
   compileNullTest,
 } from '../../../values/conversion.js';
 import { addIntegers, divideIntegers, type Integer } from '../../../values/integer.js';
-import { compileValueKey, type Key } from '../../../values/keys.js';
+import type { Key } from '../../../values/keys.js';
+import { compileExactKey } from '../keys/exact-key.js';
 import type { Field, Value, ValueType } from '../../../values/types.js';
 
 /** Folds the values of one group. */
@@ -149,7 +150,7 @@ export function countDistinct(subject: Field, ofNone: Value): Aggregate {
   const keyOf =
     subject.type === 'BigNumber'
       ? (value: Value) => (value as BigNumber).stripTrailingZeros().toString()
-      : compileValueKey({ ...subject, trim: 'none', padded: false });
+      : compileExactKey(subject);
   return () => {
     const seen = new Set<Key>();
     return {
@@ -178,5 +179,13 @@ export function mapResult(aggregate: Aggregate, finish: (result: Value) => Value
   return () => {
     const inner = aggregate();
     return { add: (value) => inner.add(value), result: () => finish(inner.result()) };
+  };
+}
+
+/** Hands each value through `convert` before the accumulator gets it. */
+export function mapValues(aggregate: Aggregate, convert: (value: Value) => Value): Aggregate {
+  return () => {
+    const inner = aggregate();
+    return { add: (value) => inner.add(convert(value)), result: () => inner.result() };
   };
 }

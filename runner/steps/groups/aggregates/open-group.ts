@@ -2,6 +2,7 @@ import { locate } from '../../../errors.js';
 import type { Batch } from '../../../rows/batch.js';
 import type { Step } from '../../../transformation/step.js';
 import type { Value } from '../../../values/types.js';
+import { rowNumberOf } from '../row-number.js';
 import type { Accumulator } from './accumulators.js';
 import type { BoundAggregate } from './aggregation.js';
 
@@ -27,7 +28,7 @@ export class OpenGroup {
         for (row = start; row < end; row++) accumulator.add(column.get(row));
       }
     } catch (error) {
-      throw locate(error, { row: this.#step.metrics.read - batch.length + row + 1 });
+      throw locate(error, { row: rowNumberOf(this.#step, batch, row) });
     }
   }
 

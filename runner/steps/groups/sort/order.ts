@@ -1,6 +1,7 @@
 import { NumberColumn, type Column } from '../../../rows/column.js';
 import { compileComparison } from '../../../values/comparison.js';
-import { compileValueKey, type Key } from '../../../values/keys.js';
+import type { Key } from '../../../values/keys.js';
+import { compileExactKey } from '../keys/exact-key.js';
 import type { Field, Value } from '../../../values/types.js';
 import { compileColumnNumbers } from '../keys/key-index.js';
 
@@ -38,7 +39,7 @@ function distribute(order: Uint32Array, { ofRow, count }: Ranks, target: Uint32A
 
 /** Compares only distinct values, of which there are often few. */
 function rank(field: Field, column: Column): Ranks {
-  const keyOf = compileValueKey({ ...field, trim: 'none', padded: false });
+  const keyOf = compileExactKey(field);
   const ids = new Map<Key, number>();
   const values: Value[] = [];
   const ofRow = compileColumnNumbers((value) => {
