@@ -21,6 +21,7 @@ export class Outputs implements Output {
   readonly #outlets: Outlet[];
   readonly #dealer: Dealer;
   readonly #rowWriters: RowWriter[] = [];
+  #announced?: Layout;
 
   constructor(parts: OutputParts) {
     this.#parts = parts;
@@ -84,11 +85,12 @@ export class Outputs implements Output {
 
   async end(layoutIfEmpty: () => Promise<Layout>): Promise<void> {
     if (this.#outlets.length === 0) return;
-    const layout = await layoutIfEmpty();
+    const layout = this.#announced ?? (await layoutIfEmpty());
     for (const outlet of this.#outlets) await outlet.end(layout);
   }
 
   async #deliver(batch: Batch, write: () => Promise<void>): Promise<void> {
+    this.#announced = batch.layout;
     if (batch.length === 0) return;
     await this.#parts.observe(batch);
     const began = performance.now();

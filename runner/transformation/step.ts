@@ -38,7 +38,10 @@ export interface RowWriter {
 export interface Output {
   /** The steps at the ends of its hops, the error hop apart. */
   readonly targets: readonly string[];
-  /** To all its hops: dealt in turn, copied or partitioned, as the file says. */
+  /**
+   * To all its hops: dealt in turn, copied or partitioned, as the file says. A step with no `fields`
+   * sends an empty batch to make its layout known even if it has no rows.
+   */
   send(batch: Batch): Promise<void>;
   sendTo(target: string, batch: Batch): Promise<void>;
   /** Sends row `i` to each step of `destinations[choices[i]]`, or nowhere if the choice is -1. */
