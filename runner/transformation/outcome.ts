@@ -17,6 +17,15 @@ export interface ResultFile {
   time: number;
 }
 
+/** How the previous job entry ended, for SystemInfo. */
+export interface PreviousVerdict {
+  success: boolean;
+  errors: number;
+  exitStatus: number;
+  entryNumber: number;
+  counts: Partial<Record<string, number>>;
+}
+
 export interface TransformationRequest {
   /** An absolute path. */
   file: string;
@@ -26,7 +35,7 @@ export interface TransformationRequest {
   parameters: VariableValues;
   arguments: string[];
   /** What the previous job entry passed on. */
-  previous?: { rows: StoredRows[]; files: ResultFile[] };
+  previous?: { rows: StoredRows[]; files: ResultFile[] } & Partial<PreviousVerdict>;
   options: RunOptions;
   /** How many jobs and transformations it runs inside. */
   depth?: number;

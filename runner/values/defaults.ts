@@ -1,4 +1,4 @@
-import type { Field, ValueType } from './types.js';
+import { createField, type Field, type ValueType } from './types.js';
 
 type MaskedType = 'Integer' | 'Number' | 'BigNumber' | 'Date' | 'Timestamp';
 
@@ -59,4 +59,9 @@ export function valueDefaults(): ValueDefaults {
 export function defaultFormats(type: ValueType): Partial<Field> {
   if (type === 'BigNumber') return { mask: current.masks.BigNumber, decimalSymbol: '.' };
   return type === 'Integer' || type === 'Number' ? { mask: current.masks[type] } : {};
+}
+
+/** A field as Kettle makes one when it is given no formats. */
+export function createDefaultField(name: string, type: ValueType, formats: Partial<Field>): Field {
+  return createField(name, type, { ...defaultFormats(type), ...formats });
 }

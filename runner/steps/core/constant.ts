@@ -5,7 +5,8 @@ import { compileParser } from '../../values/conversion.js';
 import { parseInteger } from '../../values/integer.js';
 import { quote } from '../../values/text.js';
 import { createField, type Field, type Value } from '../../values/types.js';
-import { appendValues, constantLines, valueOfLine, type ConstantLine } from './constants.js';
+import { constantLines, valueOfLine, type ConstantLine } from './constants.js';
+import { appendGenerated, forEachBatch } from './generated-fields.js';
 
 export default defineStep({
   ids: ['Constant'],
@@ -18,7 +19,13 @@ export default defineStep({
       ),
     ),
   initialise: ({ settings }) => readValues(settings.lines),
-  run: (step, values) => appendValues(step, values),
+  async run(step, values) {
+    if (!step.input.connected) return;
+    await appendGenerated(
+      step,
+      values.map((value) => forEachBatch(() => value)),
+    );
+  },
 });
 
 /** These types are read in Java's own syntax, whatever the line's format. */

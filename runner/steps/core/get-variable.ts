@@ -2,7 +2,7 @@ import { fieldSetting } from '../../kettle/field-setting.js';
 import { group, list, parsed } from '../../kettle/settings.js';
 import { defineStep } from '../../transformation/declaration.js';
 import { compileTextConversion } from '../../values/text-conversion.js';
-import { appendValues } from './constants.js';
+import { appendGenerated, forEachBatch } from './generated-fields.js';
 
 export default defineStep({
   ids: ['GetVariable'],
@@ -29,6 +29,9 @@ export default defineStep({
     const values = step.settings.lines.map(({ field, value }) =>
       compileTextConversion(field)(value),
     );
-    await appendValues(step, values, false);
+    await appendGenerated(
+      step,
+      values.map((value) => forEachBatch(() => value)),
+    );
   },
 });

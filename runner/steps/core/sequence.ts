@@ -1,8 +1,7 @@
 import { failed } from '../../errors.js';
 import { expanded, flag, group, noEffect, refused, text } from '../../kettle/settings.js';
 import { defineStep } from '../../transformation/declaration.js';
-import { defaultFormats } from '../../values/defaults.js';
-import { createField } from '../../values/types.js';
+import { createDefaultField } from '../../values/defaults.js';
 import { Counter } from './counter.js';
 
 function counterKey({ counterName, field }: { counterName: string; field: string }): string {
@@ -26,9 +25,7 @@ export default defineStep({
   },
   affinity: ({ settings }) => [counterKey(settings)],
   fields: ({ settings, input, name: origin }) =>
-    input.append([
-      createField(settings.field, 'Integer', { ...defaultFormats('Integer'), origin }),
-    ]),
+    input.append([createDefaultField(settings.field, 'Integer', { origin })]),
   initialise({ settings, run }) {
     if (!settings.usesCounter) throw failed('it uses neither a counter nor a database');
     const own = new Counter(settings.counter);

@@ -43,11 +43,12 @@ export function calculation<const Types extends readonly ValueType[]>(
   apply: (...values: Arguments<Types>) => Value,
 ): Calculation {
   const [first, second, third] = types.map((to, i) => compileConversion(operand(operands, i), to));
+  const arity = types.length;
   const call = apply as unknown as (a: Value, b: Value, c: Value) => Value;
   return {
     type,
     evaluate(a, b, c) {
-      if (a === null || (second && b === null) || (third && c === null)) return null;
+      if (a === null || (arity > 1 && b === null) || (arity > 2 && c === null)) return null;
       const x = first(a);
       const y = second?.(b);
       const z = third?.(c);

@@ -5,6 +5,7 @@ import { ARITHMETIC } from './arithmetic.js';
 import { DATES } from './dates.js';
 import { FILES } from './files.js';
 import type { CalculatorFunction, FunctionTable } from './function.js';
+import { SIMILARITY } from './similarity.js';
 import { TEXTS } from './texts.js';
 
 export interface Line {
@@ -22,6 +23,7 @@ const FUNCTIONS: FunctionTable = {
   ...DATES,
   ...TEXTS,
   ...FILES,
+  ...SIMILARITY,
 };
 
 /** The formats that Kettle assumes in files older than the mask setting. */
