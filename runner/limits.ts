@@ -11,7 +11,7 @@ export const LIMITS = {
   nesting: 50,
   expandedTextLength: 16 * MiB,
   resultRows: 1_000_000,
-  batchBytes: 512 * MiB,
+  sentRowBytes: 512 * MiB,
   distinctKeys: 16_000_000,
   textLineBytes: 64 * MiB,
 } as const;

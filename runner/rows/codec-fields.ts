@@ -34,7 +34,7 @@ export function decodeField(message: FieldMessage): Field {
   ensure(TRIMS.includes(message.trim ?? 'none'), 'a field has an unknown way to trim');
   const properties = Object.entries(message).filter(([key]) => !key.startsWith('$'));
   return {
-    ...(Object.fromEntries(properties) as Field),
+    ...(Object.fromEntries(properties) as unknown as Field),
     length: Number(message.length),
     precision: Number(message.precision),
     ...(message.lazy && { lazy: decodeField(message.lazy) }),

@@ -40,6 +40,6 @@ export function buffersOf(message: ToCarrier | FromCarrier): ArrayBuffer[] {
   return message.kind === 'frame' ? [message.bytes.buffer as ArrayBuffer] : [];
 }
 
-export function errorStop(cause: string): Stop {
-  return { kind: 'error', failure: { code: 'Failed', cause } };
+export function lostStop(cause: string): Stop {
+  return { kind: 'error', failure: { code: 'Failed', cause }, lost: true };
 }

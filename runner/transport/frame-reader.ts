@@ -61,8 +61,8 @@ export class FrameReader implements RowsetReader {
   }
 
   #keepPart(part: Uint8Array): void {
-    if (this.#parts.push(part) * FRAME_BYTES > LIMITS.batchBytes) {
-      throw failed(`a batch of rows is larger than the limit of ${LIMITS.batchBytes} bytes`);
+    if (this.#parts.push(part) * FRAME_BYTES > LIMITS.sentRowBytes) {
+      throw failed(`a batch of rows is larger than the limit of ${LIMITS.sentRowBytes} bytes`);
     }
   }
 

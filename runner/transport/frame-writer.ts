@@ -6,6 +6,7 @@ import type { Batch } from '../rows/batch.js';
 import { encodeBatch, encodeLayout } from '../rows/codec.js';
 import type { RowsetWriter } from '../rows/rowset.js';
 import { Wakeup } from '../wakeup.js';
+import { splitLargeBatch } from './split-batch.js';
 import { FRAME_BYTES, WINDOW_FRAMES } from './window.js';
 
 type SendFrame = (sequence: number, bytes: Uint8Array) => void;
@@ -35,9 +36,19 @@ export class FrameWriter implements RowsetWriter {
   }
 
   async write(batch: Batch): Promise<void> {
+    for (const part of splitLargeBatch(batch)) await this.#writeWhole(part);
+  }
+
+  end(): Promise<void> {
+    return this.#send({ case: 'end', value: this.#totals });
+  }
+
+  async #writeWhole(batch: Batch): Promise<void> {
     const bytes = encodeBatch(batch);
-    if (bytes.length > LIMITS.batchBytes) {
-      throw failed(`a batch of rows is larger than the limit of ${LIMITS.batchBytes} bytes`);
+    if (bytes.length > LIMITS.sentRowBytes) {
+      throw failed(
+        `a row is too large to leave its fragment: the limit is ${LIMITS.sentRowBytes} bytes`,
+      );
     }
     if (this.#sent === 0) await this.#sendInParts('layout', encodeLayout(batch.layout));
     await this.#credited.until(() => this.#hasRoomFor(batch.length));
@@ -45,10 +56,6 @@ export class FrameWriter implements RowsetWriter {
     this.#inFlight.push({ lastFrame: this.#sent, rows: batch.length });
     this.#totals.batches++;
     this.#totals.rows += BigInt(batch.length);
-  }
-
-  end(): Promise<void> {
-    return this.#send({ case: 'end', value: this.#totals });
   }
 
   #hasRoomFor(rows: number): boolean {

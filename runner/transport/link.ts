@@ -3,9 +3,11 @@ import type { RowsetReader, RowsetWriter } from '../rows/rowset.js';
 
 /**
  * Why a run ends early. `abort` halts every step and `safe` halts only the sources; after either,
- * the run finishes and succeeds. After `error` nothing is finished.
+ * the run finishes and succeeds. After `error` nothing is finished. It is `lost` where a fragment
+ * or the way to it went missing, so that the transformation itself is not at fault.
  */
-export type Stop = { kind: 'error'; failure: Failure } | { kind: 'abort' } | { kind: 'safe' };
+export type Stop =
+  { kind: 'error'; failure: Failure; lost?: true } | { kind: 'abort' } | { kind: 'safe' };
 
 export type Barrier = 'initialised' | 'drained';
 

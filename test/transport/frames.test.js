@@ -89,6 +89,12 @@ test('an end whose totals differ fails the reader', async () => {
   );
 });
 
+test('a batch of large rows crosses in parts', async () => {
+  const rows = ['a', 'b', 'c', 'd'].map((letter) => letter.repeat(1_500_000));
+  const batches = await readFrames(await framesOf([rows]));
+  assert.deepEqual(batches, [rows.slice(0, 2), rows.slice(2)]);
+});
+
 test('bytes that are no frame fail the reader', async () => {
   await assert.rejects(readFrames([Buffer.from('not a frame')]), /a frame of rows is damaged/);
 });

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { after, before, describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { headers } from 'nats';
 import { Attempt } from '../../dist/runner/transport/nats/attempt.js';
 import { connectToNats } from '../../dist/runner/transport/nats/connect.js';
 import { openNatsLink } from '../../dist/runner/transport/nats/link.js';
@@ -103,6 +104,8 @@ describe('the attempt fails', { concurrency: 3 }, () => {
     test(`when fragment ${lost} falls silent`, async (t) => {
       const { links } = await newHop(t, { timeouts: IMPATIENT });
       await links[lost].close();
+      const stop = await new Promise((resolve) => links[1 - lost].onStop(resolve));
+      assert.equal(stop.lost, true);
       assert.match(await causeOf(links[1 - lost]), new RegExp(`fragment ${lost} was lost`));
     });
   }
@@ -115,6 +118,14 @@ describe('the attempt fails', { concurrency: 3 }, () => {
     }
     await writeAll(writer, [['a']]);
     await assert.rejects(readAll(reader), /rows were lost in NATS/);
+  });
+
+  test('at a gap in the frames', async (t) => {
+    const { attempt, links } = await newHop(t);
+    const second = { headers: headers() };
+    second.headers.set('Samovar-Frame', '2');
+    await attempt.client.publish(attempt.subject('rows', 1, HOP.id), '', second);
+    for (const link of links) assert.match(await causeOf(link), /frame 1 never came/);
   });
 
   test('when its stream is deleted', async (t) => {

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { errorStop } from '../../transport/carrier.js';
+import { lostStop } from '../../transport/carrier.js';
 import { openNatsLink, type NatsLink } from '../../transport/nats/link.js';
 import type { News, ToProcess } from './messages.js';
 import { serveFragment } from './serve-fragment.js';
@@ -15,7 +15,7 @@ function tell(news: News): Promise<unknown> {
 
 function stopFor(cause: string): void {
   if (!link) process.exit(1);
-  link.hear({ kind: 'stop', stop: errorStop(cause) });
+  link.hear({ kind: 'stop', stop: lostStop(cause) });
 }
 
 async function run({ work, link: settings }: ToProcess & { kind: 'run' }): Promise<void> {

@@ -1,4 +1,4 @@
-import { errorStop, type FromCarrier } from '../carrier.js';
+import { lostStop, type FromCarrier } from '../carrier.js';
 import type { Stop } from '../link.js';
 import { describeNatsError, type Attempt } from './attempt.js';
 import { Barriers } from './barriers.js';
@@ -63,7 +63,7 @@ export class NatsCarrier implements CarrierContext {
     // Past the last barrier a fragment needs no one, and must not be torn from its commit.
     if (this.#hasFailed || this.#barriers.areAllPassed) return;
     this.#hasFailed = true;
-    const stop = errorStop(cause);
+    const stop = lostStop(cause);
     this.deliver({ kind: 'stop', stop });
     this.#announce(stop);
   }

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../errors.js';
 import { CarriedLink } from '../carried-link.js';
-import { errorStop, buffersOf, type FromCarrier } from '../carrier.js';
+import { lostStop, buffersOf, type FromCarrier } from '../carrier.js';
 import type { NatsLinkSettings, ToNatsCarrier } from './carrier-context.js';
 
 /** How long a link that closes waits for a server that does not answer. */
@@ -17,7 +17,7 @@ export class NatsLink extends CarriedLink {
     this.#thread = thread;
     this.#exited = new Promise((resolve) => thread.once('exit', resolve));
     thread.on('message', (message: FromCarrier) => this.hear(message));
-    thread.on('error', (error) => this.hear({ kind: 'stop', stop: errorStop(messageOf(error)) }));
+    thread.on('error', (error) => this.hear({ kind: 'stop', stop: lostStop(messageOf(error)) }));
   }
 
   /** For `Attempt.watchProgress`. It is sent as JSON, and not stored. */

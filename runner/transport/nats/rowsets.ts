@@ -92,7 +92,7 @@ export class Rowsets {
         incoming.stored > incoming.arrived &&
         ++incoming.stalledSeconds > timeouts.silenceSeconds
       ) {
-        this.#context.fail(`rows were lost in NATS: frame ${incoming.arrived + 1} never came`);
+        this.#failForGap(incoming);
       }
     }
   }
@@ -101,11 +101,16 @@ export class Rowsets {
     const rowset = Number(message.subject.split('.').at(-1));
     const sequence = Number(message.headers?.get(SEQUENCE_HEADER));
     const incoming = this.#incomingOf(rowset);
+    if (sequence > incoming.arrived + 1) return this.#failForGap(incoming);
     incoming.held.push({ sequence, message });
     if (sequence > incoming.arrived)
       Object.assign(incoming, { arrived: sequence, stalledSeconds: 0 });
     // The data lies in the client's own buffer, which cannot be transferred.
     this.#context.deliver({ kind: 'frame', rowset, bytes: new Uint8Array(message.data) });
+  }
+
+  #failForGap({ arrived }: Incoming): void {
+    this.#context.fail(`rows were lost in NATS: frame ${arrived + 1} never came`);
   }
 
   #incomingOf(rowset: number): Incoming {
