@@ -7,7 +7,7 @@ import typescript from 'typescript-eslint';
 const LAYERS = [
   ['cli'],
   ['operator'],
-  ['runner/pod', 'runner/local', 'runner/check'],
+  ['runner/pod', 'runner/local', 'runner/check', 'runner/diagram'],
   ['runner/steps', 'runner/entries'],
   ['runner/job'],
   ['runner/transformation'],

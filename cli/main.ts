@@ -1,14 +1,27 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { describeFailure, toFailure } from '../runner/errors.js';
+import { addDropInVerbs } from './drop-in.js';
 import { EXIT_CODES } from './exit-codes.js';
+import { addGraphVerb } from './graph.js';
+import { addPlanVerb } from './plan.js';
+import { addPreviewVerb } from './preview.js';
 import { addRunVerb } from './run.js';
+import { addTestVerb } from './test.js';
+import { VERSION } from './version.js';
 
 const program = new Command('samovar')
   .description('Runs Pentaho Kettle jobs and transformations, unchanged.')
+  .version(VERSION, '--version')
+  .enablePositionalOptions()
   .exitOverride();
 
 addRunVerb(program);
+addPreviewVerb(program);
+addPlanVerb(program);
+addGraphVerb(program);
+addTestVerb(program);
+addDropInVerbs(program);
 
 try {
   await program.parseAsync();

@@ -44,24 +44,34 @@ function readLevel(word: string): LogLevel {
   return level;
 }
 
-/** The flags of every verb that runs a file here. */
-export function addRunFlags(command: Command): Command {
-  const placement = new Option('--placement <how>', 'how steps are spread over fragments');
-  const onEmpty = new Option('--on-empty <what>', 'keep a table when no rows come to replace it');
+/** What a file needs to find its parameters, databases and other files. */
+export function addEnvironmentFlags(command: Command): Command {
   return command
     .option('--param <KEY=VALUE>', 'a value for a declared parameter', collectPair)
-    .option('--level <level>', `how much to log: ${LOG_LEVELS.join(', ')}`, readLevel, 'Basic')
-    .addOption(placement.choices(PLACEMENTS).default('auto'))
-    .option('--nats <url>', 'run fragments as processes that talk through JetStream')
-    .option('--atomic', "commit a transformation's database writes together or not at all")
-    .addOption(onEmpty.choices(['fail', 'skip']))
-    .option('--min-rows <STEP=COUNT>', 'fail if the step writes fewer', collectNumberUpTo(Infinity))
-    .option('--max-delete-share <STEP=SHARE>', 'fail if it deletes more', collectNumberUpTo(1))
-    .option('--strict', 'fail where Kettle gives wrong rows in silence')
     .option('--connection <NAME=URL>', 'replace a database connection', collectPair)
     .option('--strict-connections', 'refuse connections that are written in the files')
     .option('--map-path <PREFIX=FOLDER>', 'read a prefix such as C:\\etl as a folder', collectPair)
     .option('--repository-root <folder>', 'where references by repository name are looked up');
+}
+
+/** Adds what decides which steps share a fragment. */
+export function addPlanningFlags(command: Command): Command {
+  const placement = new Option('--placement <how>', 'how steps are spread over fragments');
+  return addEnvironmentFlags(command)
+    .addOption(placement.choices(PLACEMENTS).default('auto'))
+    .option('--atomic', "commit a transformation's database writes together or not at all");
+}
+
+/** The flags of every verb that runs a whole file here. */
+export function addRunFlags(command: Command): Command {
+  const onEmpty = new Option('--on-empty <what>', 'keep a table when no rows come to replace it');
+  return addPlanningFlags(command)
+    .option('--level <level>', `how much to log: ${LOG_LEVELS.join(', ')}`, readLevel, 'Basic')
+    .option('--nats <url>', 'run fragments as processes that talk through JetStream')
+    .addOption(onEmpty.choices(['fail', 'skip']))
+    .option('--min-rows <STEP=COUNT>', 'fail if the step writes fewer', collectNumberUpTo(Infinity))
+    .option('--max-delete-share <STEP=SHARE>', 'fail if it deletes more', collectNumberUpTo(1))
+    .option('--strict', 'fail where Kettle gives wrong rows in silence');
 }
 
 export function toRunOptions(flags: RunFlags): RunOptions {

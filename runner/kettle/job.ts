@@ -98,11 +98,11 @@ function addHop(hop: XmlElement, copies: EntryCopy[]): void {
     throw cannotLoad(cause, { line: hop.line });
   }
   // As in Kettle, a repeated hop is followed again, on the first one's condition.
-  const when = from.hops.find((earlier) => earlier.to === to)?.when ?? conditionOf(hop);
+  const when = from.hops.find((earlier) => earlier.to === to)?.when ?? hopCondition(hop);
   from.hops.push({ to, when });
 }
 
-function conditionOf(hop: XmlElement): HopCondition {
+export function hopCondition(hop: XmlElement): HopCondition {
   if (hop.flag('unconditional')) return 'always';
   return hop.flag('evaluation', true) ? 'success' : 'failure';
 }

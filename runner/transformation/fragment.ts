@@ -78,6 +78,7 @@ async function runPhases(steps: RunningStep[], run: FragmentRun, link?: Fragment
   await inEveryStep(steps, run, (step) => step.initialise());
   run.failureSignal.throwIfAborted();
   await link?.reach('initialised', run.failureSignal);
+  run.report.started = true;
   await inEveryStep(steps, run, (step) => step.execute());
   run.failureSignal.throwIfAborted();
   await link?.reach('drained', run.failureSignal);

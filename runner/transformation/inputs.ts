@@ -70,6 +70,7 @@ export class Inputs {
   async wait(wanted: readonly Lane[], isReady: () => boolean): Promise<void> {
     await this.#flushOutput();
     const began = performance.now();
+    this.#metrics.waiting = 'input';
     await this.#changed.until(() => {
       if (isReady()) return true;
       for (const lane of this.#lanes) {
@@ -78,6 +79,7 @@ export class Inputs {
       }
       return false;
     });
+    this.#metrics.waiting = undefined;
     this.#metrics.starvedSeconds += (performance.now() - began) / 1000;
   }
 

@@ -66,6 +66,8 @@ export interface StepMetrics extends Counters {
   /** Time spent waiting for a full rowset, and for an empty one. */
   blockedSeconds: number;
   starvedSeconds: number;
+  /** Which of the two it waits for now. */
+  waiting?: 'output' | 'input';
 }
 
 export interface CopyCapture {
@@ -78,6 +80,8 @@ export interface CopyCapture {
 
 export interface FragmentReport {
   stop?: Stop;
+  /** Whether every step was initialised, so that rows could move. */
+  started?: boolean;
   metrics: StepMetrics[];
   rows: StoredRows[];
   files: ResultFile[];
@@ -102,6 +106,7 @@ export function combineReports(reports: FragmentReport[]): TransformationOutcome
   return {
     stop: error ?? stops.at(0),
     failure: error?.failure,
+    started: reports.some((report) => report.started),
     metrics: reports.flatMap((report) => report.metrics),
     rows: reports.flatMap((report) => report.rows),
     files: reports.flatMap((report) => report.files),

@@ -94,8 +94,11 @@ export class Outputs implements Output {
     if (batch.length === 0) return;
     await this.#parts.observe(batch);
     const began = performance.now();
+    const { metrics } = this.#parts;
+    metrics.waiting = 'output';
     await write();
-    this.#parts.metrics.blockedSeconds += (performance.now() - began) / 1000;
+    metrics.waiting = undefined;
+    metrics.blockedSeconds += (performance.now() - began) / 1000;
   }
 
   async #write(hop: HopWriter, batch: Batch): Promise<void> {

@@ -14,6 +14,7 @@ import {
 } from './outcome.js';
 import { planTransformation, type Plan } from './plan.js';
 import { prepareTransformation, type FindStep, type PreparedTransformation } from './prepare.js';
+import type { ChildRequest } from './step.js';
 
 /** What a process gives to the transformations that it runs. */
 export interface Host {
@@ -68,7 +69,11 @@ export async function runFragment(
   return executeFragment(prepared, plan, fragment, { ...contextOf(prepared, host), link });
 }
 
-function prepareHere(request: TransformationRequest, host: Host, loaded?: TransformationModel): Promise<PreparedTransformation> {
+function prepareHere(
+  request: TransformationRequest,
+  host: Host,
+  loaded?: TransformationModel,
+): Promise<PreparedTransformation> {
   configureValues((name) => request.variables[name]);
   return prepareTransformation(request, host.findStep, loaded);
 }
@@ -79,17 +84,23 @@ function contextOf(parent: PreparedTransformation, host: Host): FragmentContext 
     log: host.log.about(parent.model.name),
     signal,
     onProgress,
-    async runChild({ model, shared, onRows, ...own }, log, parentSignal) {
+    runChild(child, log, parentSignal) {
       const { options, parentJobs, depth = 0 } = parent.request;
-      const request = { ...own, options, parentJobs, depth: depth + 1 };
-      const child = await prepareTransformation(request, findStep, model);
-      const context = contextOf(child, { findStep, log, signal: parentSignal });
-      const plan = planTransformation(child, 'single');
-      return combineReports([
-        await executeFragment(child, plan, 0, { ...context, shared, onRows }),
-      ]);
+      const request = { ...child, options, parentJobs, depth: depth + 1 };
+      return runInline(request, { findStep, log, signal: parentSignal });
     },
   };
+}
+
+/** Runs a transformation whole in this thread, where the caller can see its rows and state. */
+export async function runInline(
+  { model, shared, onRows, ...request }: ChildRequest & TransformationRequest,
+  host: Host,
+): Promise<TransformationOutcome> {
+  const prepared = await prepareTransformation(request, host.findStep, model);
+  const plan = planTransformation(prepared, 'single');
+  const context = { ...contextOf(prepared, host), shared, onRows };
+  return combineReports([await executeFragment(prepared, plan, 0, context)]);
 }
 
 function warnOfUnknownTags({ model, steps }: PreparedTransformation, log: Logger): void {

@@ -164,7 +164,7 @@ export class RunningStep implements Step {
     if (this.run.report.stop?.kind === 'safe' && !this.#inputs.connected) throw SAFE_STOP;
     this.#capture.add(batch);
     await this.#errorHop?.flush();
-    await this.run.onRows?.(this.name, batch);
+    await this.run.onRows?.(this.name, batch, this.run);
   }
 }
 

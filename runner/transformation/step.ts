@@ -67,7 +67,7 @@ export interface ChildRequest extends Omit<TransformationRequest, 'options' | 'd
   /** State that the child's steps find with `run.shared`. */
   shared?: ReadonlyMap<string, unknown>;
   /** Sees each batch that a step of the child writes. */
-  onRows?: (step: string, batch: Batch) => Promise<void>;
+  onRows?: (step: string, batch: Batch, run: Run) => void | Promise<void>;
 }
 
 /** What the step copies of one fragment have in common. */

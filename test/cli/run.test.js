@@ -6,7 +6,7 @@ import { folderWith, samovar } from '../support/run.js';
 
 const rows = grid('Rows', ['id:Integer', 'name'], [[1, 'Zoë & <李>']]);
 const clean = ktr({
-  steps: [rows, { name: 'Log', type: 'WriteToLog', loglevel: 'log_level_basic' }],
+  steps: [rows, { name: 'Log', type: 'WriteToLog', displayHeader: true }],
 });
 
 function run(content, ...args) {

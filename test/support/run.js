@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { plainRows } from '../../dist/cli/capture-format.js';
+import { plainRows } from '../../dist/runner/rows/plain-cells.js';
 import { runFile } from '../../dist/runner/local/run-file.js';
 import { Logger } from '../../dist/runner/telemetry/log.js';
 import { grid, ktr } from './kettle-xml.js';
@@ -35,7 +35,7 @@ export async function runPath(file, settings = {}) {
     ...outcome,
     folder: path.dirname(file),
     log: lines.join('\n'),
-    rows: (step) => copiesOf(step).flatMap(plainRows),
+    rows: (step) => copiesOf(step).flatMap((copy) => plainRows(copy.first)),
     fields: (step) => copiesOf(step)[0].first.fields,
     metrics: (step) => outcome.transformations[0].metrics.find((one) => one.step === step),
   };
