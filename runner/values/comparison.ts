@@ -11,7 +11,7 @@ function compareNatively<T>(a: T, b: T): number {
 }
 
 /** Java's `Double.compare`: -0 is below 0, and NaN is above all else and equal to itself. */
-function compareDoubles(a: number, b: number): number {
+export function compareDoubles(a: number, b: number): number {
   if (a < b) return -1;
   if (a > b) return 1;
   if (Object.is(a, b)) return 0;

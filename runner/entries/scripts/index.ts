@@ -1,3 +1,5 @@
 import type { EntryRegistry } from '../../job/declaration.js';
 
-export const scriptsEntries: EntryRegistry = {};
+export const scriptsEntries: EntryRegistry = {
+  EVAL: () => import('./eval.js'),
+};

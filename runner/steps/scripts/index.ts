@@ -1,3 +1,5 @@
 import type { StepRegistry } from '../../transformation/declaration.js';
 
-export const scriptsSteps: StepRegistry = {};
+export const scriptsSteps: StepRegistry = {
+  ScriptValueMod: () => import('./script-value.js'),
+};
