@@ -27,7 +27,11 @@ export function effectiveMask(field: Field): string | undefined {
 export function numberMaskOf(field: Field): NumberMask {
   const { decimalSymbol, groupingSymbol, currencySymbol } = field;
   const lenient = field.lenientNumber ?? valueDefaults().lenientNumber;
-  const options = { decimalSymbol, groupingSymbol, currencySymbol, lenient };
+  // Kettle does not round a lazily read Number that has been given another mask.
+  const { type, mask, lazy } = field;
+  const overrides =
+    type === 'Number' && mask && lazy && mask !== lazy.mask ? { maxFraction: 50 } : {};
+  const options = { decimalSymbol, groupingSymbol, currencySymbol, lenient, overrides };
   return compileNumberMask(effectiveMask(field), options);
 }
 

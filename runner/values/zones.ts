@@ -20,6 +20,8 @@ const MAX_CACHED_SPANS = 50_000;
 /** Java knows no history before 1900, and uses today's standard offset there. */
 const START_OF_HISTORY = Date.UTC(1900, 0, 1);
 const LAST_INSTANT = 8e15;
+/** Intl takes these for cities, with their history. */
+const FIXED_HOURS = new Map(Object.entries({ EST: -5, MST: -7, HST: -10 }));
 
 function fixedZone(id: string, offset: number): Zone {
   return { id, fixedOffset: offset, offsetAt: () => offset };
@@ -83,6 +85,7 @@ function regionZone(id: string, format: Intl.DateTimeFormat): Zone {
 
 function createZone(id: string): Zone {
   if (/^(Etc\/)?(UTC|UCT|Universal|Zulu)$/.test(id)) return UTC;
+  if (FIXED_HOURS.has(id)) return fixedZone(id, FIXED_HOURS.get(id)! * 3_600_000);
   const offset = id.startsWith('GMT') ? readOffset(id) : undefined;
   if (offset !== undefined) return fixedZone(`GMT${formatOffset(offset)}`, offset);
   if (/^([+-]|GMT$)/.test(id)) return GMT;

@@ -14,8 +14,16 @@ import { rewriteStrings, ruleFields, ruleLayout, yesOrNo } from './string-rules.
 
 type Operation = (text: string) => string | null;
 
+/** Each key is Kettle 8's code and, after a bar, the label that Kettle 9 writes in its place. */
 function operation(path: string, table: Record<string, Operation>) {
-  return choice<Operation | undefined>(path, { none: undefined, ...table }, undefined);
+  const entries = Object.entries(table).flatMap(([codes, apply]) =>
+    codes.split('|').map((code) => [code, apply] as const),
+  );
+  return choice<Operation | undefined>(
+    path,
+    { none: undefined, ...Object.fromEntries(entries) },
+    undefined,
+  );
 }
 
 const removing = (characters: RegExp) => (text: string) => text.replace(characters, '');
@@ -32,20 +40,23 @@ const rule = {
   padLength: expandedInteger('pad_len', 0),
   capitalises: yesOrNo('init_cap'),
   escape: operation('mask_xml', {
-    escapexml: texts.escapeXml,
-    cdata: texts.wrapInCdata,
-    unescapexml: texts.unescapeXml,
-    escapesql: texts.escapeSql,
-    escapehtml: texts.escapeHtml,
-    unescapehtml: texts.unescapeHtml,
+    'escapexml|Escape XML': texts.escapeXml,
+    'cdata|Use CDATA': texts.wrapInCdata,
+    'unescapexml|Unescape XML': texts.unescapeXml,
+    'escapesql|Escape SQL': texts.escapeSql,
+    'escapehtml|Escape HTML': texts.escapeHtml,
+    'unescapehtml|Unescape HTML': texts.unescapeHtml,
   }),
-  digits: operation('digits', { digits_only: texts.keepDigits, remove_digits: texts.removeDigits }),
+  digits: operation('digits', {
+    'digits_only|only': texts.keepDigits,
+    'remove_digits|remove': texts.removeDigits,
+  }),
   removeSpecial: operation('remove_special_characters', {
-    cr: removing(/\r/g),
-    lf: removing(/\n/g),
-    crlf: removing(/[\r\n]/g),
-    tab: removing(/\t/g),
-    espace: removing(/ /g),
+    'cr|carriage return (CR)': removing(/\r/g),
+    'lf|line feed (LF)': removing(/\n/g),
+    'crlf|carriage return  & line feed|carriage return & line feed': removing(/[\r\n]/g),
+    'tab|horizontal tab': removing(/\t/g),
+    'espace|space': removing(/ /g),
   }),
 };
 

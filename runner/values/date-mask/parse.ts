@@ -82,7 +82,7 @@ function compileNumberReader({ letter, count }: LetterRun, slot: number, abuts: 
     }
     if (index === first || limit > text.length) return -1;
     parts.values[slot] = first > signAt ? 0 - value : value;
-    if (mayBeShortYear) parts.shortYear = first === start && index - first === 2;
+    if (mayBeShortYear) parts.shortYear = first === signAt && index - first === 2;
     return index;
   };
 }

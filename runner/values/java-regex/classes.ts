@@ -80,7 +80,6 @@ function isValid(property: string): boolean {
 function findProperty(scanner: Scanner, name: string): string {
   const bare = name.replace(/^Is/, '');
   const posix = POSIX.get(bare.toLowerCase());
-  if (posix && scanner.has('i') && /^(lower|upper)$/i.test(name)) return 'a-zA-Z';
   if (posix) return posix[scanner.has('U') || bare !== name ? 1 : 0];
   const candidates = [`\\p{${bare.replace(/^script=/, 'sc=')}}`, `\\p{sc=${bare}}`];
   const members = NAMED.get(name.toLowerCase().replace(/[-_ ]/g, '')) ?? candidates.find(isValid);

@@ -77,16 +77,17 @@ function readSubpattern(tokens: string[], symbols: NumberSymbols, mask: string):
 function readDigitCounts({ body, exponentDigits }: Subpattern, mask: string) {
   const [grouped, ...fractions] = body.split('.');
   if (fractions.length > 1) throw malformed(mask, 'it has two decimal points');
+  if (fractions[0]?.includes(',')) throw malformed(mask, 'a comma follows the decimal point');
   if (grouped.endsWith(',')) throw malformed(mask, 'a comma must be followed by # or 0');
   let whole = grouped.replaceAll(',', '');
-  let fraction = fractions[0]?.replaceAll(',', '') ?? '';
+  let fraction = fractions[0] ?? '';
   const hasPoint = fractions.length > 0;
   if (hasPoint && !body.includes('0')) {
     // Java reads "#.##" as "0.##", and ".##" as ".0#".
     if (whole) whole = `${whole.slice(1)}0`;
     else if (fraction) fraction = `0${fraction.slice(1)}`;
   }
-  if (!(hasPoint ? /^#*0*\.0*#*$/.test(`${whole}.${fraction}`) : /^#*0*#*$/.test(whole))) {
+  if (!(hasPoint ? /^#*0*\.0*#*$/.test(`${whole}.${fraction}`) : /^#*0*$/.test(whole))) {
     throw malformed(mask, '# and 0 are out of order');
   }
   const minInteger = whole.replace(/^#+/, '').length;
