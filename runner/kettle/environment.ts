@@ -33,7 +33,11 @@ export function kettleFolder(): string {
 export function loadEnvironment(): VariableValues {
   const system = { ...systemProperties(), ...javaOptions() };
   const variables = new Variables(system);
-  for (const [name, value] of kettleProperties()) variables.set(name, variables.expand(value));
+  const ofSystem = new Variables(system);
+  for (const [name, value] of kettleProperties()) {
+    // A %%NAME%% in a value finds only system properties.
+    variables.set(name, (value.includes('%%') ? ofSystem : variables).expand(value));
+  }
   return { ...variables.toRecord(), ...system, ...INTERNAL_DEFAULTS };
 }
 

@@ -1,4 +1,4 @@
-import { failed, locate } from '../../errors.js';
+import { failed } from '../../errors.js';
 import { valueType } from '../../kettle/field-setting.js';
 import { choice, expanded, group, integer, list, noEffect, text } from '../../kettle/settings.js';
 import type { Variables } from '../../kettle/variables.js';
@@ -13,7 +13,6 @@ import { groupFieldsSetting } from './aggregates/settings.js';
 import { KeyFields } from './keys/key-fields.js';
 import { readGroups, UNGROUPED_INPUT_LIMIT } from './keys/read-groups.js';
 import { counterField, newField } from './new-field.js';
-import { rowNumberOf } from './row-number.js';
 import { positionsWithout, SummaryRows } from './summary-rows.js';
 
 const DECIMAL128_DIGITS = 34;
@@ -68,7 +67,9 @@ export default defineStep({
     const keyText = compileCompatibleFormatter(input.fields[keyIndex]);
     const targetsOfKey = positionsByKey(targets);
     const sources = targets.map(({ source }) => input.require(source));
-    const starts = targets.map((one) => compileTarget(one, input.field(one.source), step.variables));
+    const starts = targets.map((one) =>
+      compileTarget(one, input.field(one.source), step.variables),
+    );
     let open = starts.map((start) => start());
     await readGroups(step, KeyFields.named(input, groupFields), {
       add(batch, start, end) {
@@ -77,7 +78,7 @@ export default defineStep({
             const fed = targetsOfKey.get(keyText(batch.columns[keyIndex].get(row))) ?? [];
             for (const i of fed) open[i].add(batch.columns[sources[i]].get(row));
           } catch (error) {
-            throw locate(error, { row: rowNumberOf(step, batch, row) });
+            step.reject(batch, row, error);
           }
         }
       },
@@ -127,10 +128,16 @@ function compileAggregate({ kind, type }: Target, source: Field, variables: Vari
       return aggregates.mapResult(extreme, convert);
     }
     case 'COUNT_ALL':
-      return aggregates.mapResult(aggregates.count(), compileConversion(counterField('', ''), type));
+      return aggregates.mapResult(
+        aggregates.count(),
+        compileConversion(counterField('', ''), type),
+      );
     case 'CONCAT_COMMA':
       return aggregates.concatenation(source, ',', null);
     case '-':
-      return aggregates.mapValues(aggregates.fold((_, value) => value), convert);
+      return aggregates.mapValues(
+        aggregates.fold((_, value) => value),
+        convert,
+      );
   }
 }

@@ -1,4 +1,3 @@
-import { locate } from '../../errors.js';
 import { Batch, type Row } from '../../rows/batch.js';
 import { Layout } from '../../rows/layout.js';
 import { defineStep } from '../../transformation/declaration.js';
@@ -17,7 +16,6 @@ import { groupingSetting, isCount } from './aggregates/settings.js';
 import { hashMapOrder } from './keys/hash-order.js';
 import { KeyFields } from './keys/key-fields.js';
 import { KeyIndex } from './keys/key-index.js';
-import { rowNumberOf } from './row-number.js';
 
 const TOTALS_ARE_NUMBERS = 'KETTLE_COMPATIBILITY_MEMORY_GROUP_BY_SUM_AVERAGE_RETURN_NUMBER_TYPE';
 /** The size at which Kettle's hash table starts, which decides the order of the groups. */
@@ -48,13 +46,18 @@ export default defineStep({
     const { keys, aggregates, alwaysOneRow } = step.settings.grouping;
     const [input, output] = [await step.input.layout(), await step.outputLayout()];
     if (!(await step.input.hasRows())) {
-      const row = [...keys.map(() => null), ...aggregates.map((one) => (isCount(one.kind) ? 0 : null))];
+      const row = [
+        ...keys.map(() => null),
+        ...aggregates.map((one) => (isCount(one.kind) ? 0 : null)),
+      ];
       if (alwaysOneRow) await step.output.send(Batch.fromRows(output, [row]));
       return;
     }
     const key = KeyFields.named(input, keys);
     const context = { input, variables: step.variables, inMemory: true };
-    const bound = aggregates.map((one, i) => bindAggregate(one, output.fields[keys.length + i], context));
+    const bound = aggregates.map((one, i) =>
+      bindAggregate(one, output.fields[keys.length + i], context),
+    );
     const groups = await readAllGroups(step, key, bound);
     const hashCodes = groups.keys.map(compileRowHash(key.fields));
     const writer = step.output.rows(output);
@@ -82,7 +85,7 @@ async function readAllGroups(step: Step, key: KeyFields, aggregates: BoundAggreg
       try {
         for (; row < ids.length; row++) accumulators[i][ids[row]].add(column.get(row));
       } catch (error) {
-        throw locate(error, { row: rowNumberOf(step, batch, row) });
+        step.reject(batch, row, error);
       }
     });
   }

@@ -12,9 +12,7 @@ import { failed } from '../../errors.js';
 import type { Layout } from '../../rows/layout.js';
 import { LazyColumn } from '../../rows/lazy-column.js';
 import type { Field, Value } from '../../values/types.js';
-
-/** The greatest offset that a BytesColumn can hold. */
-const MOST_TEXT_BYTES = 2 ** 31 - 1;
+import { LONGEST_ARRAY, withRoom } from './with-room.js';
 
 interface ColumnStore {
   /** About how much memory it holds. */
@@ -65,14 +63,6 @@ function storeFor(field: Field, first: Column): ColumnStore {
   if (first instanceof BytesColumn) return new TextStore();
   if (first instanceof LazyColumn && field.lazy) return new TextStore(first.formats);
   return ['Number', 'Integer', 'Date'].includes(field.type) ? new NumberStore() : new ValueStore();
-}
-
-function withRoom<T extends Float64Array | Int32Array | Uint8Array>(array: T, size: number): T {
-  if (size <= array.length) return array;
-  const Kind = array.constructor as new (length: number) => T;
-  const grown = new Kind(Math.max(size, Math.min(array.length * 2, MOST_TEXT_BYTES)));
-  grown.set(array);
-  return grown;
 }
 
 class NumberStore implements ColumnStore {
@@ -162,7 +152,7 @@ class TextStore implements ColumnStore {
     for (let row = 0; row < length; row++) {
       if (starts[row] !== NULL_START) size += ends[row] - starts[row];
     }
-    if (size > MOST_TEXT_BYTES) throw failed('it must hold more than 2 GiB of text in one field');
+    if (size > LONGEST_ARRAY) throw failed('it must hold more than 2 GiB of text in one field');
     this.#text = withRoom(this.#text, size);
     this.#starts = withRoom(this.#starts, this.#length + length);
     this.#ends = withRoom(this.#ends, this.#length + length);

@@ -4,7 +4,7 @@ import { Batch } from '../../rows/batch.js';
 import { Layout } from '../../rows/layout.js';
 import { defineStep } from '../../transformation/declaration.js';
 import { compileConversion } from '../../values/conversion.js';
-import { isNumeric } from './aggregates/accumulators.js';
+import { isNumeric } from '../../values/type-names.js';
 import { newField } from './new-field.js';
 
 const request = group({
@@ -74,7 +74,10 @@ class Tally {
     const { source, wanted, share } = this.#request;
     const field = layout.field(source);
     if (!isNumeric(field.type)) throw failed(`${field.type} is not numeric`, { field: source });
-    const [column, toNumber] = [columns[layout.require(source)], compileConversion(field, 'Number')];
+    const [column, toNumber] = [
+      columns[layout.require(source)],
+      compileConversion(field, 'Number'),
+    ];
     for (let row = 0; row < length; row++) {
       const value = toNumber(column.get(row));
       if (value === null) continue;

@@ -11,7 +11,7 @@ import type { Field, Value } from '../../values/types.js';
 import { KeyFields } from '../groups/keys/key-fields.js';
 import { ABSENT, KeyIndex } from '../groups/keys/key-index.js';
 import { newField } from '../groups/new-field.js';
-import { namingRow } from '../groups/row-number.js';
+import { namingRow } from './naming-row.js';
 import { RowStore } from '../groups/row-store.js';
 import { parseLookupDefault } from './lookup-default.js';
 import { keyOf } from './sorted/sorted-inputs.js';
@@ -125,4 +125,3 @@ function keyConversion(from: Field, to: Field): ((value: Value) => Value) | unde
   if (from.type === to.type) return undefined;
   return to.type === 'String' ? compileCompatibleFormatter(from) : compileConversion(from, to.type);
 }
-

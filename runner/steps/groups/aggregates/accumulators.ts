@@ -29,8 +29,6 @@ const ADDITIONS: Partial<Record<ValueType, Operation>> = {
   String: (a, b) => (a as string) + (b as string),
 };
 
-export const isNumeric = (type: ValueType) => ['Number', 'Integer', 'BigNumber'].includes(type);
-
 class Fold implements Accumulator {
   readonly #combine: Operation;
   #value: Value = null;

@@ -3,6 +3,7 @@ import type { Batch } from '../../../rows/batch.js';
 import { ConstantColumn, type Column } from '../../../rows/column.js';
 import type { Layout } from '../../../rows/layout.js';
 import { compileNullTest } from '../../../values/conversion.js';
+import { isNumeric } from '../../../values/type-names.js';
 import { createField, type Field, type Value, type ValueType } from '../../../values/types.js';
 import { counterField, newField } from '../new-field.js';
 import {
@@ -12,7 +13,6 @@ import {
   countDistinct,
   extreme,
   fold,
-  isNumeric,
   sum,
   type Aggregate,
 } from './accumulators.js';

@@ -1,8 +1,6 @@
-import { locate } from '../../../errors.js';
 import type { Batch } from '../../../rows/batch.js';
 import type { Step } from '../../../transformation/step.js';
 import type { Value } from '../../../values/types.js';
-import { rowNumberOf } from '../row-number.js';
 import type { Accumulator } from './accumulators.js';
 import type { BoundAggregate } from './aggregation.js';
 
@@ -28,7 +26,7 @@ export class OpenGroup {
         for (row = start; row < end; row++) accumulator.add(column.get(row));
       }
     } catch (error) {
-      throw locate(error, { row: rowNumberOf(this.#step, batch, row) });
+      this.#step.reject(batch, row, error);
     }
   }
 

@@ -34,6 +34,7 @@ function repeatsBytes({ bytes, starts, ends }: BytesColumn, row: number): boolea
   if (before === NULL_START || at === NULL_START) return before === at;
   const end = ends[row];
   if (ends[row - 1] - before !== end - at) return false;
+  if (before === at) return true;
   while (at < end && bytes[at] === bytes[before++]) at++;
   return at === end;
 }

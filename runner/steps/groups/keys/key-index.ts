@@ -3,6 +3,7 @@ import { LIMITS } from '../../../limits.js';
 import { BytesColumn, type Column } from '../../../rows/column.js';
 import { compileValueKey, type Key } from '../../../values/keys.js';
 import type { Field, Value } from '../../../values/types.js';
+import { withRoom } from '../with-room.js';
 import { TextCache } from './text-cache.js';
 
 export const ABSENT = -1;
@@ -10,23 +11,38 @@ export const ABSENT = -1;
 /** Below this many rows, a cache costs more than it saves. */
 const CACHE_FROM_ROWS = 256;
 
+/** Whole numbers below this, as most ids are, index an array, which is several times faster. */
+const SMALL_KEYS = 1 << 22;
+
+function isSmall(key: Key): key is number {
+  return typeof key === 'number' && (key & (SMALL_KEYS - 1)) === key;
+}
+
 /** Numbers distinct keys from 0, in the order in which they come. */
 class Numbering {
   readonly #ids = new Map<Key, number>();
+  /** Each id plus one, so that 0 is ABSENT. */
+  #smallIds = new Int32Array();
+  #count = 0;
 
   find(key: Key): number {
-    return this.#ids.get(key) ?? ABSENT;
+    if (!isSmall(key)) return this.#ids.get(key) ?? ABSENT;
+    return key < this.#smallIds.length ? this.#smallIds[key] - 1 : ABSENT;
   }
 
   add(key: Key): number {
-    const known = this.#ids.get(key);
-    if (known !== undefined) return known;
-    const id = this.#ids.size;
-    if (id === LIMITS.distinctKeys) {
-      throw failed(`it must hold more than the limit of ${id} distinct keys in memory`);
+    const known = this.find(key);
+    if (known !== ABSENT) return known;
+    if (this.#count === LIMITS.distinctKeys) {
+      throw failed(`it must hold more than the limit of ${this.#count} distinct keys in memory`);
     }
-    this.#ids.set(key, id);
-    return id;
+    if (isSmall(key)) {
+      this.#smallIds = withRoom(this.#smallIds, key + 1);
+      this.#smallIds[key] = this.#count + 1;
+    } else {
+      this.#ids.set(key, this.#count);
+    }
+    return this.#count++;
   }
 }
 

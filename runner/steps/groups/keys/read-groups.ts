@@ -1,7 +1,6 @@
 import type { Batch } from '../../../rows/batch.js';
 import type { Step } from '../../../transformation/step.js';
 import { compileKey, type Key } from '../../../values/keys.js';
-import { rowNumberOf } from '../row-number.js';
 import { compileGroupStarts } from './group-starts.js';
 import { reportDisorder, type KeyFields } from './key-fields.js';
 
@@ -58,6 +57,6 @@ function watchForReturningKeys(step: Step, key: KeyFields): (batch: Batch, row: 
     }
     isReported = true;
     const cause = `the input is not sorted: the key ${key.describe(values)} comes back after others`;
-    reportDisorder(step, cause, rowNumberOf(step, batch, row));
+    reportDisorder(step, cause, step.metrics.read - batch.length + row + 1);
   };
 }

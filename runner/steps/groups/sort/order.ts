@@ -1,4 +1,4 @@
-import { NumberColumn, type Column } from '../../../rows/column.js';
+import { BytesColumn, NumberColumn, type Column } from '../../../rows/column.js';
 import { compileComparison } from '../../../values/comparison.js';
 import type { Key } from '../../../values/keys.js';
 import { compileExactKey } from '../keys/exact-key.js';
@@ -11,7 +11,10 @@ interface Ranks {
   count: number;
 }
 
-/** The positions of rows in key order. Rows with equal keys stay in the order they came in. */
+/**
+ * The positions of rows in key order. Rows with equal keys stay in the order they came in.
+ * The columns must be the caller's own, since their spans are rewritten.
+ */
 export function sortedOrder(
   fields: readonly Field[],
   columns: readonly Column[],
@@ -48,6 +51,7 @@ function rank(field: Field, column: Column): Ranks {
     if (id === undefined) ids.set(key, (id = values.push(value) - 1));
     return id;
   })(column);
+  if (column instanceof BytesColumn) shareRepeats(column, ofRow, values.length);
 
   const compare = compileComparison(field);
   const sorted = [...values.keys()].sort((a, b) => compare(values[a], values[b]));
@@ -58,6 +62,21 @@ function rank(field: Field, column: Column): Ranks {
   }
   for (let row = 0; row < ofRow.length; row++) ofRow[row] = rankOfId[ofRow[row]];
   return { ofRow, count: values.length };
+}
+
+/** Points equal texts at one span, so that later steps find them equal without reading them. */
+function shareRepeats({ starts, ends }: BytesColumn, ids: Int32Array, count: number): void {
+  const spans = new Int32Array(count * 2);
+  for (let row = 0, seen = 0; row < ids.length; row++) {
+    const at = ids[row] * 2;
+    if (ids[row] === seen) {
+      spans[at] = starts[row];
+      spans[at + 1] = ends[row];
+      seen++;
+    }
+    starts[row] = spans[at];
+    ends[row] = spans[at + 1];
+  }
 }
 
 /** Rank 0 is that of null. */

@@ -5,6 +5,7 @@ import { Cursor } from '../../joins/sorted/cursor.js';
 import { mergeSorted } from '../../joins/sorted/merge.js';
 import type { KeyFields } from '../keys/key-fields.js';
 import { RowStore } from '../row-store.js';
+import { clusterRows } from './cluster.js';
 import type { MemoryShare } from './memory-share.js';
 import { sortedOrder } from './order.js';
 
@@ -70,9 +71,10 @@ export class Sorter {
   }
 
   *#sortHeldRows(blockRows: number): Generator<Batch> {
-    const rows = this.#store.toBatch();
+    const held = this.#store.toBatch();
     this.#store = new RowStore(this.#layout);
-    const order = sortedOrder(this.#key.fields, this.#key.columnsOf(rows), rows.length);
+    const order = sortedOrder(this.#key.fields, this.#key.columnsOf(held), held.length);
+    const rows = clusterRows(held, order);
     for (let start = 0; start < order.length; start += blockRows) {
       yield rows.take(order.subarray(start, start + blockRows));
     }

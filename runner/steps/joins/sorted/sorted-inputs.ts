@@ -2,7 +2,7 @@ import { locate, messageOf } from '../../../errors.js';
 import type { Input, Step } from '../../../transformation/step.js';
 import { compileFieldConversion } from '../../../values/conversion.js';
 import type { Field, Value } from '../../../values/types.js';
-import { isNumeric } from '../../groups/aggregates/accumulators.js';
+import { isNumeric } from '../../../values/type-names.js';
 import { KeyFields, reportDisorder } from '../../groups/keys/key-fields.js';
 import { compileKeyComparison, Cursor, type KeyAt } from './cursor.js';
 
