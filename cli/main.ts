@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { describeFailure, toFailure } from '../runner/errors.js';
+import { addCheckVerb } from './check.js';
 import { addDropInVerbs } from './drop-in.js';
 import { EXIT_CODES } from './exit-codes.js';
 import { addGraphVerb } from './graph.js';
@@ -17,6 +18,7 @@ const program = new Command('samovar')
   .exitOverride();
 
 addRunVerb(program);
+addCheckVerb(program);
 addPreviewVerb(program);
 addPlanVerb(program);
 addGraphVerb(program);

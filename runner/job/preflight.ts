@@ -13,7 +13,10 @@ import type { JobHost } from './entry.js';
 import { ownVariables, prepareEntry, refuseUnbuiltJobFeatures } from './prepare.js';
 import { EXTENSIONS, resolveReference, type Caller } from './resolve-reference.js';
 
-export type PreflightHost = Pick<JobHost, 'findEntry' | 'findStep' | 'options' | 'environment'>;
+export type PreflightHost = Pick<JobHost, 'findEntry' | 'findStep' | 'options' | 'environment'> & {
+  /** Files that the caller has read already. */
+  loaded?: PreflightReport['models'];
+};
 
 export interface CallSite extends Place {
   /** Absent if the file was not found, which may be since only the run can work its path out. */
@@ -100,6 +103,7 @@ class Walk {
     await this.#attempt(visit, async () => {
       const model =
         this.report.models.get(file) ??
+        this.#host.loaded?.get(file) ??
         (await (kind === 'job' ? loadJob(file) : loadTransformation(file)));
       this.report.models.set(file, model);
       const values = activateParameters(model.parameters, visit.parameters ?? {});

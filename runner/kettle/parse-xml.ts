@@ -12,6 +12,7 @@ const METADATA = XMLParser.getMetaDataSymbol() as unknown as symbol;
 const parser = new XMLParser({
   preserveOrder: true,
   captureMetaData: true,
+  jPath: false,
   trimValues: false,
   parseTagValue: false,
   ignoreDeclaration: true,
@@ -73,9 +74,10 @@ function lineCounter(text: string): (offset: number) => number {
 }
 
 function toElements(nodes: ParsedNode[], lineAt: (offset: number) => number): XmlElement[] {
-  return nodes.flatMap((node) => {
-    const [tag, inner] = Object.entries(node)[0];
-    if (typeof inner === 'string') return [];
+  const elements = nodes.filter((node) => node['#text'] === undefined);
+  return elements.map((node) => {
+    const [tag] = Object.keys(node);
+    const inner = node[tag] as ParsedNode[];
     const line = lineAt(node[METADATA]?.startIndex ?? 0);
     const children = toElements(inner, lineAt);
     const content =

@@ -1,0 +1,94 @@
+import { findConnection } from '../../kettle/connections.js';
+import { decryptPassword } from '../../kettle/passwords.js';
+import { sameName } from '../../kettle/transformation.js';
+import type { XmlElement } from '../../kettle/xml.js';
+import type { RunOptions } from '../../options.js';
+import type { Remark } from '../findings.js';
+import { remarkOn, textsOf, type Part, type Survey } from '../survey.js';
+
+const VARIABLE = /\$\{.+\}|%%.+%%/;
+const PASSWORD_TAG = /pass(word|phrase)$/i;
+const PATH_TAG = /file|folder|dir|^name$/i;
+const ABSOLUTE_PATH = /^(file:\/*)?([a-z]:[\\/]|\\\\\w|\/[^/\s]+\/)/i;
+
+/** What the shell and the runner's image have. */
+const PROGRAMS_AT_HAND = new Set(
+  `: . [ [[ awk basename bash break case cat cd chmod continue cp cut date dirname do done echo elif
+  else esac exit export false fi find for git grep gunzip gzip head if ln local ls mkdir mv node printf
+  pwd read return rm rmdir sed set sh sleep sort source ssh tail tar tee test then touch tr true uniq
+  unset until wc while xargs`.split(/\s+/),
+);
+
+/** Traps in what a file expects of the machine that it runs on. */
+export function surroundingsTraps(survey: Survey, options: RunOptions): Remark[] {
+  return [
+    ...(survey.root?.all('connection').flatMap(connectionPasswords) ?? []),
+    ...survey.parts.flatMap((part) => [
+      ...partPasswords(part),
+      ...absolutePaths(part, options),
+      ...missingConnections(part, survey, options),
+      ...outsidePrograms(part),
+    ]),
+  ];
+}
+
+function holdsPassword({ tag, content }: XmlElement): boolean {
+  if (!PASSWORD_TAG.test(tag) || /^[YN]$/.test(content) || VARIABLE.test(content)) return false;
+  return decryptPassword(content) !== '';
+}
+
+function connectionPasswords(connection: XmlElement): Remark[] {
+  const message = `the connection "${connection.text('name')}" has its password in the file`;
+  return textsOf(connection)
+    .filter(holdsPassword)
+    .map(({ line }) => ({ code: 'password-in-file', step: null, line, message }));
+}
+
+function partPasswords(part: Part): Remark[] {
+  return textsOf(part.element)
+    .filter(holdsPassword)
+    .map(({ tag }) => remarkOn(part, 'password-in-file', `<${tag}> holds a password`));
+}
+
+function absolutePaths(part: Part, { pathMappings = {} }: RunOptions): Remark[] {
+  const isMapped = (name: string) => Object.keys(pathMappings).some((one) => name.startsWith(one));
+  // These are folders of a Kettle repository, not of a machine.
+  const isInRepository = (tag: string) =>
+    /^directory(_path)?$/.test(tag) && part.element.find('specification_method') !== undefined;
+  const paths = textsOf(part.element)
+    .filter(({ tag }) => PATH_TAG.test(tag) && !isInRepository(tag))
+    .map(({ content }) => content)
+    .filter((content) => ABSOLUTE_PATH.test(content) && !isMapped(content));
+  return [...new Set(paths)].map((name) => remarkOn(part, 'absolute-path', `it uses ${name}`));
+}
+
+function missingConnections(part: Part, survey: Survey, options: RunOptions): Remark[] {
+  const isOverridden = (name: string) =>
+    Object.keys(options.connections ?? {}).some((override) => sameName(override, name));
+  return (survey.connections.get(part) ?? [])
+    .filter((name) => name !== '' && !isOverridden(name))
+    .filter((name) => !findConnection(name, survey.root!, survey.variables))
+    .map((name) =>
+      remarkOn(part, 'missing-connection', `nothing defines the connection "${name}"`),
+    );
+}
+
+function outsidePrograms(part: Part): Remark[] {
+  const { type, element } = part;
+  if (type !== 'SHELL') return [];
+  const programs = element.flag('insertScript')
+    ? commandsOf(element.text('script')).filter((word) => !PROGRAMS_AT_HAND.has(word))
+    : [element.text('filename')];
+  if (programs.length === 0) return [];
+  return [remarkOn(part, 'outside-program', `it runs ${[...new Set(programs)].join(', ')}`)];
+}
+
+/** The first word of each command, roughly: enough to name the programs. */
+function commandsOf(script: string): string[] {
+  const bare = script.replaceAll('\\\n', ' ').replace(/"[^"]*"|'[^']*'|^\s*#.*/gm, '""');
+  const firstWord = /^(?:\s*(?:\w+=\S*|if|then|else|do|!)(?=\s))*\s*([\w./${}:\\-]+)(?=\s|$)/;
+  return bare.split(/[\n;|&(`]/).flatMap((command) => {
+    const word = firstWord.exec(command)?.[1] ?? '';
+    return /[a-z]/i.test(word) ? word : [];
+  });
+}
