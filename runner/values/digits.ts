@@ -4,7 +4,7 @@ export interface Digits {
   readonly point: number;
 }
 
-export const NO_DIGITS: Digits = { digits: '', point: 0 };
+const NO_DIGITS: Digits = { digits: '', point: 0 };
 const ZERO = 48;
 
 export function createDigits(text: string, point: number): Digits {
@@ -50,6 +50,8 @@ function sideOfPrinted(magnitude: number, { digits }: Digits): number {
 function roundsUp(value: Digits, keep: number, double: number | undefined): boolean {
   const { digits } = value;
   if (digits[keep] !== '5' || digits.length > keep + 1) return digits[keep] >= '5';
+  // Java prints such a double as 5.0E-4, and the trailing zero makes it round down.
+  if (keep === 0 && double !== undefined && double < 1e-3) return false;
   const side = double === undefined ? 0 : sideOfPrinted(double, value);
   if (side !== 0) return side > 0;
   return keep > 0 && digits.charCodeAt(keep - 1) % 2 === 1;

@@ -13,7 +13,7 @@ function sizedDigits({ type, length, precision }: Field): string {
 }
 
 /** The mask in force for a field: its own, or the one that its type and length imply. */
-export function effectiveMask(field: Field): string | undefined {
+function effectiveMask(field: Field): string | undefined {
   const { type, mask } = field;
   if (mask) return mask;
   if (type === 'Date' || type === 'Timestamp') return valueDefaults().masks[type];

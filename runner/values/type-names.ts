@@ -1,4 +1,4 @@
-import type { TrimType, ValueType } from './types.js';
+import type { ValueType } from './types.js';
 
 const TYPE_CODES: Readonly<Record<ValueType, number>> = {
   None: 0,
@@ -12,7 +12,6 @@ const TYPE_CODES: Readonly<Record<ValueType, number>> = {
   Timestamp: 9,
 };
 const TYPES = Object.keys(TYPE_CODES) as ValueType[];
-const TRIM_TYPES: readonly TrimType[] = ['none', 'left', 'right', 'both'];
 
 /** Reads a type's name in any letter case, or its number. Anything else is None, as in Kettle. */
 export function parseValueType(text: string | null | undefined): ValueType {
@@ -24,10 +23,6 @@ export function parseValueType(text: string | null | undefined): ValueType {
 
 export function typeCode(type: ValueType): number {
   return TYPE_CODES[type];
-}
-
-export function parseTrimType(text: string | null | undefined): TrimType {
-  return TRIM_TYPES.find((trim) => trim === text?.toLowerCase()) ?? 'none';
 }
 
 export function isNumeric(type: ValueType): type is 'Integer' | 'Number' | 'BigNumber' {
