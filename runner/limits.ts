@@ -14,4 +14,5 @@ export const LIMITS = {
   sentRowBytes: 512 * MiB,
   distinctKeys: 16_000_000,
   textLineBytes: 64 * MiB,
+  wholeFileBytes: 256 * MiB,
 } as const;

@@ -1,8 +1,8 @@
 import fs from 'node:fs/promises';
 import type { FileInfo, FileRef } from '../../files/file-ref.js';
 import { derived, expanded, group, type Setting, type TagPath } from '../../kettle/settings.js';
-import { defaultFormats } from '../../values/defaults.js';
-import { createField, type Field, type Value, type ValueType } from '../../values/types.js';
+import { createDefaultField } from '../../values/defaults.js';
+import type { Field, Value, ValueType } from '../../values/types.js';
 
 /** What Kettle's file steps can tell of a file. */
 export function detailsOf(file: FileRef, info: FileInfo | undefined) {
@@ -53,16 +53,20 @@ export interface FileDetails {
 /** The "Additional output fields" tab. Give the tags that differ, and `[]` for one that it lacks. */
 export function fileDetailsSetting(
   own: Partial<Record<Detail, TagPath>> = {},
+  sizeType: 'Integer' | 'String' = 'Integer',
 ): Setting<FileDetails> {
   const tags = DETAILS.map(({ detail, tag }) => [detail, expanded(own[detail] ?? tag)] as const);
   return derived(group(Object.fromEntries(tags)), (names) => {
     const wanted = DETAILS.filter(({ detail }) => names[detail].trim() !== '');
     return {
       fields: (origin) =>
-        wanted.map(({ detail, type, length }) => addedField(names[detail], type, origin, length)),
+        wanted.map(({ detail, type, length }) =>
+          addedField(names[detail], detail === 'size' ? sizeType : type, origin, length),
+        ),
       values(file, info) {
         const details = detailsOf(file, info);
-        return wanted.map(({ detail }) => details[detail]);
+        const size = sizeType === 'String' ? (details.size?.toString() ?? null) : details.size;
+        return wanted.map(({ detail }) => (detail === 'size' ? size : details[detail]));
       },
     };
   });
@@ -72,5 +76,5 @@ export function fileDetailsSetting(
 export function addedField(name: string, type: ValueType, origin: string, length?: number): Field {
   const size =
     type === 'Integer' ? { length: length ?? 10, precision: 0 } : { length: length ?? -1 };
-  return createField(name, type, { ...defaultFormats(type), ...size, origin });
+  return createDefaultField(name, type, { ...size, origin });
 }

@@ -19,8 +19,9 @@ export type OnBadCell = (row: number, error: unknown) => void;
 /** Makes a column of one field's cells. It may change their spans. */
 export type ColumnReader = (bytes: Buffer, cells: Cells, onBadCell: OnBadCell) => Column;
 
-export function compileColumnReader(field: Field): ColumnReader {
-  if (field.type === 'String') return compileTextReader(field);
+/** With `blankIsEmpty`, a cell of nothing but spaces is an empty String, or else null. */
+export function compileColumnReader(field: Field, { blankIsEmpty = false } = {}): ColumnReader {
+  if (field.type === 'String') return compileTextReader(field, blankIsEmpty);
   const { lazy } = field;
   if (lazy) {
     return (bytes, cells) => {
@@ -29,13 +30,18 @@ export function compileColumnReader(field: Field): ColumnReader {
     };
   }
   const isNumber = ['Number', 'Integer', 'Date'].includes(field.type);
-  return isNumber ? compileNumberReader(field) : compileValueReader(field);
+  const read = isNumber ? compileNumberReader(field) : compileValueReader(field);
+  return (bytes, cells, onBadCell) => {
+    if (blankIsEmpty) emptyBlankCells(bytes, cells);
+    return read(bytes, cells, onBadCell);
+  };
 }
 
-function compileTextReader({ trim = 'none' }: Field): ColumnReader {
+function compileTextReader({ trim = 'none' }: Field, blankIsEmpty: boolean): ColumnReader {
   const { emptyDiffersFromNull } = valueDefaults();
   return (bytes, cells) => {
     if (!emptyDiffersFromNull) nullEmptyCells(cells);
+    if (blankIsEmpty) emptyBlankCells(bytes, cells);
     if (trim !== 'none') trimCells(bytes, cells, trim);
     return new BytesColumn(bytes, cells.starts, cells.ends);
   };
@@ -47,7 +53,16 @@ function nullEmptyCells({ starts, ends }: Cells): void {
   }
 }
 
-export function trimCells(bytes: Buffer, { starts, ends }: Cells, trim: TrimType): void {
+function emptyBlankCells(bytes: Buffer, { starts, ends }: Cells): void {
+  for (let row = 0; row < starts.length; row++) {
+    let at = starts[row];
+    if (at === NULL_START) continue;
+    while (at < ends[row] && isNarrowSpace(bytes[at])) at++;
+    if (at === ends[row]) starts[row] = at;
+  }
+}
+
+function trimCells(bytes: Buffer, { starts, ends }: Cells, trim: TrimType): void {
   for (let row = 0; row < starts.length; row++) {
     let start = starts[row];
     let end = ends[row];

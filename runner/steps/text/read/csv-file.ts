@@ -56,13 +56,13 @@ export async function* csvRecords(
 }
 
 /** The cells of the first record. */
-export function cellTexts({ bytes, cells }: Records): string[] {
+function cellTexts({ bytes, cells }: Records): string[] {
   const present = cells.filter(({ starts }) => starts[0] !== NULL_START);
   return present.map(({ starts, ends }) => bytes.toString('utf8', starts[0], ends[0]).trim());
 }
 
 /** Kettle reads by position whatever the header says, which hides a changed layout. */
-export function checkHeader(
+function checkHeader(
   titles: string[],
   { fields, separator }: Pick<CsvSettings, 'fields' | 'separator'>,
   doubt: Doubt,

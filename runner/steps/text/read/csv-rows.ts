@@ -31,14 +31,19 @@ export const CSV_SETTINGS = {
 export type CsvSettings = Settings<typeof CSV_SETTINGS>;
 
 /** A field as the steps with lazy conversion describe it. */
-export function readField(field: Field, origin: string, encoding: string, isLazy: boolean): Field {
+export function readField(
+  field: Field,
+  origin: string,
+  { encoding, isLazy }: Pick<CsvSettings, 'encoding' | 'isLazy'>,
+  lazyLength = -1,
+): Field {
   const own = { ...field, origin, encoding: encoding || undefined };
-  return isLazy ? { ...own, lazy: { ...own, length: -1, precision: -1 } } : own;
+  return isLazy ? { ...own, lazy: { ...own, length: lazyLength, precision: -1 } } : own;
 }
 
 export function csvLayout({ settings, name }: { settings: CsvSettings; name: string }): Layout {
-  const { fileField, includesFile, rowNumberField, encoding, isLazy } = settings;
-  const fields = settings.fields.map((field) => readField(field, name, encoding, isLazy));
+  const { fileField, includesFile, rowNumberField } = settings;
+  const fields = settings.fields.map((field) => readField(field, name, settings));
   if (includesFile && fileField) fields.push(addedField(fileField, 'String', name));
   if (rowNumberField) fields.push(addedField(rowNumberField, 'Integer', name));
   return Layout.EMPTY.append(fields);
@@ -65,7 +70,7 @@ export class RecordSender {
     this.#step = step;
     this.#layout = layout;
     this.#extras = extras;
-    this.#readers = layout.fields.slice(0, cellCount).map(compileColumnReader);
+    this.#readers = layout.fields.slice(0, cellCount).map((field) => compileColumnReader(field));
   }
 
   async send(source: TextSource, all: AsyncIterable<Records>): Promise<void> {

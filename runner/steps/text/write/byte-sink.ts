@@ -26,6 +26,12 @@ export class ByteSink {
     this.length += end - start;
   }
 
+  /** For a separator or line end, which is nearly always one byte. */
+  addMark(mark: Buffer): void {
+    if (mark.length === 1 && this.length < this.bytes.length) this.bytes[this.length++] = mark[0];
+    else this.add(mark);
+  }
+
   addText(text: string): void {
     this.reserve(3 * text.length);
     const { bytes, length } = this;

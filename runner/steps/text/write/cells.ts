@@ -54,8 +54,8 @@ function keepsText(field: Field, read: Field): boolean {
   if (field.type === 'Date' || field.type === 'Timestamp') return true;
   const symbols = ['groupingSymbol', 'decimalSymbol', 'currencySymbol'] as const;
   const isSpelledOut = Boolean(field.mask && field.groupingSymbol);
-  const isUnsized = field.length < 0 && field.precision < 0;
-  return isSpelledOut && isUnsized && symbols.every((symbol) => field[symbol] === read[symbol]);
+  const isSameSize = field.length === read.length && field.precision === read.precision;
+  return isSpelledOut && isSameSize && symbols.every((symbol) => field[symbol] === read[symbol]);
 }
 
 function compileValueWriter(field: Field, nullText: string, style: CellStyle, sink: ByteSink) {
@@ -91,11 +91,17 @@ function compileStringWriter(field: Field, nullText: string, style: CellStyle, s
   const copy = compileCopying(style, sink);
   return (column: Column): CellWriter => {
     const general: CellWriter = (row) => sink.addText(enclose(shape(column.get(row) as string)));
-    if (isShaped || !(column instanceof BytesColumn)) return general;
+    if (isShaped) return general;
+    if (!(column instanceof BytesColumn)) {
+      return (row) => {
+        const text = column.get(row) as string | null;
+        if (!text || !copy.text(text)) general(row);
+      };
+    }
     const { bytes, starts, ends } = column;
     return (row) => {
       const isEmpty = starts[row] === NULL_START || starts[row] === ends[row];
-      if (isEmpty || !copy(bytes, starts[row], ends[row])) general(row);
+      if (isEmpty || !copy.bytes(bytes, starts[row], ends[row])) general(row);
     };
   };
 }
@@ -115,23 +121,39 @@ function compileEnclosing(style: CellStyle): (text: string) => string {
   };
 }
 
-/** Copies a String's bytes. It writes nothing and gives false if they need a closer look. */
+/** Copies a String as it is. Each way writes nothing and gives false if it needs a closer look. */
 function compileCopying({ separator, enclosure, encloses }: CellStyle, sink: ByteSink) {
-  const quote = Buffer.from(enclosure);
   const special = new Uint8Array(256);
-  if (enclosure !== '' && encloses !== 'never') special[quote[0]] = 1;
+  if (enclosure !== '' && encloses !== 'never') special[Buffer.from(enclosure)[0]] = 1;
   if (enclosure !== '' && encloses === 'when needed') special[Buffer.from(separator)[0]] = 1;
-  const isEnclosed = encloses === 'always';
-  return (source: Buffer, start: number, end: number): boolean => {
-    sink.reserve(end - start + 2 * quote.length);
-    const before = sink.length;
-    if (isEnclosed) sink.add(quote);
-    const { bytes } = sink;
-    let to = sink.length;
-    let found = 0;
-    for (let from = start; from < end; from++) found |= special[(bytes[to++] = source[from])];
-    sink.length = found === 0 ? to : before;
-    if (isEnclosed && found === 0) sink.add(quote);
-    return found === 0;
+  const quote = Buffer.from(encloses === 'always' ? enclosure : '');
+  const margin = quote.length;
+  const accept = (end: number): true => {
+    if (margin > 0) sink.add(quote);
+    sink.length = end;
+    if (margin > 0) sink.add(quote);
+    return true;
+  };
+  return {
+    bytes(source: Buffer, start: number, end: number): boolean {
+      sink.reserve(end - start + 2 * margin);
+      const { bytes } = sink;
+      let to = sink.length + margin;
+      let found = 0;
+      for (let from = start; from < end; from++) found |= special[(bytes[to++] = source[from])];
+      return found === 0 && accept(to);
+    },
+    text(source: string): boolean {
+      const { length } = source;
+      sink.reserve(length + 2 * margin);
+      const { bytes } = sink;
+      const start = sink.length + margin;
+      for (let at = 0; at < length; at++) {
+        const code = source.charCodeAt(at);
+        if (code >= 128 || special[code] === 1) return false;
+        bytes[start + at] = code;
+      }
+      return accept(start + length);
+    },
   };
 }

@@ -50,10 +50,10 @@ export function compileLineFormat(
       const cells = writers.map((writer, i) => writer(batch.columns[columns[i].index]));
       return (row) => {
         for (let i = 0; i < cells.length; i++) {
-          if (i > 0) sink.add(separator, 0, separator.length);
+          if (i > 0) sink.addMark(separator);
           cells[i](row);
         }
-        sink.add(lineEnd, 0, lineEnd.length);
+        sink.addMark(lineEnd);
       };
     },
   };
