@@ -1,0 +1,91 @@
+import { each, type Keys } from './key-table.js';
+
+const KEYED_WRITE = {
+  CONNECTIONNAME: 'connection',
+  SCHEMA_NAME: 'lookup/schema',
+  TABLE_NAME: 'lookup/table',
+  COMMIT_SIZE: 'commit',
+  ...each('lookup/key', {
+    KEY_STREAM: 'name',
+    KEY_LOOKUP: 'field',
+    KEY_CONDITION: 'condition',
+    KEY_STREAM2: 'name2',
+  }),
+  ...each('lookup/value', { UPDATE_LOOKUP: 'name', UPDATE_STREAM: 'rename' }),
+};
+
+export const DATABASE_KEYS: Record<string, Keys> = {
+  Delete: {
+    CONNECTIONNAME: 'connection',
+    TARGET_SCHEMA: 'lookup/schema',
+    TARGET_TABLE: 'lookup/table',
+    COMMIT_SIZE: 'commit',
+    ...each('lookup/key', {
+      TABLE_NAME_FIELD: 'field',
+      COMPARATOR: 'condition',
+      STREAM_FIELDNAME_1: 'name',
+      STREAM_FIELDNAME_2: 'name2',
+    }),
+  },
+  ExecSQL: {
+    CONNECTIONNAME: 'connection',
+    SQL: 'sql',
+    EXECUTE_FOR_EACH_ROW: 'execute_each_row?',
+    EXECUTE_AS_SINGLE_STATEMENT: 'single_statement?',
+    REPLACE_VARIABLES: 'replace_variables?',
+    QUOTE_STRINGS: 'quoteString?',
+    BIND_PARAMETERS: 'set_params?',
+    PARAMETER_NAME: 'arguments/argument:name',
+  },
+  InsertUpdate: { ...KEYED_WRITE, UPDATE_FLAG: 'lookup/value:update?', DO_NOT: 'update_bypassed?' },
+  SynchronizeAfterMerge: {
+    CONNECTION_NAME: 'connection',
+    SHEMA_NAME: 'lookup/schema',
+    TABLE_NAME: 'lookup/table',
+    COMMIT_SIZE: 'commit',
+    OPERATION_ORDER_FIELD: 'operation_order_field',
+    ORDER_INSERT: 'order_insert',
+    ORDER_UPDATE: 'order_update',
+    ORDER_DELETE: 'order_delete',
+    PERFORM_LOOKUP: 'perform_lookup?',
+    ...each('lookup/key', {
+      STREAM_FIELD1: 'name',
+      TABLE_FIELD: 'field',
+      COMPARATOR: 'condition',
+      STREAM_FIELD2: 'name2',
+    }),
+    ...each('lookup/value', {
+      UPDATE_TABLE_FIELD: 'name',
+      STREAM_FIELD: 'rename',
+      UPDATE: 'update?',
+    }),
+  },
+  TableInput: {
+    CONNECTIONNAME: 'connection',
+    SQL: 'sql',
+    LIMIT: 'limit',
+    EXECUTE_FOR_EACH_ROW: 'execute_each_row?',
+    REPLACE_VARIABLES: 'variables_active?',
+    LAZY_CONVERSION: 'lazy_conversion_active?',
+  },
+  TableOutput: {
+    CONNECTIONNAME: 'connection',
+    TARGET_SCHEMA: 'schema',
+    TARGET_TABLE: 'table',
+    COMMIT_SIZE: 'commit',
+    TRUNCATE_TABLE: 'truncate?',
+    SPECIFY_DATABASE_FIELDS: 'specify_fields?',
+    IGNORE_INSERT_ERRORS: 'ignore_errors?',
+    USE_BATCH_UPDATE: 'use_batch?',
+    TABLE_NAME_DEFINED_IN_FIELD: 'tablename_in_field?',
+    TABLE_NAME_FIELD: 'tablename_field',
+    STORE_TABLE_NAME: 'tablename_in_table?',
+    ...each('fields/field', { DATABASE_FIELDNAME: 'column_name', STREAM_FIELDNAME: 'stream_name' }),
+  },
+  Update: {
+    ...KEYED_WRITE,
+    IGNORE_LOOKUP_FAILURE: 'error_ignored?',
+    FLAG_FIELD: 'ignore_flag_field',
+    SKIP_LOOKUP: 'skip_lookup?',
+  },
+};

@@ -1,0 +1,17 @@
+import { defineStep } from '../../transformation/declaration.js';
+import { CHILD_COMMITS_ALONE } from './child.js';
+import { connectMapping, mappingCalls, runMapping } from './mapping/run-mapping.js';
+import { MAPPING_SETTINGS } from './mapping/settings.js';
+
+export default defineStep({
+  ids: ['Mapping'],
+  summary:
+    'Streams rows through another transformation, which may have several inputs and outputs.',
+  limits: [CHILD_COMMITS_ALONE],
+  settings: MAPPING_SETTINGS,
+  infoInputs: ({ inputs }) => inputs.map((input) => input.source),
+  calls: mappingCalls,
+  writes: true,
+  initialise: connectMapping,
+  run: runMapping,
+});
