@@ -1,0 +1,37 @@
+import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import * as tar from 'tar';
+import { cannotLoad } from '../../errors.js';
+import { LIMITS } from '../../limits.js';
+import type { RunObjects } from '../../transport/control/run-objects.js';
+import { digestOf } from '../carry/carrier.js';
+import { scan } from '../carry/scan.js';
+
+export function checkSourceSize(bytes: number): void {
+  if (bytes > LIMITS.sourceBytes) {
+    throw cannotLoad(`the source is over the limit of ${LIMITS.sourceBytes} bytes`);
+  }
+}
+
+/** Stores a folder as one object, by way of `archive`. The same tree gives the same digest. */
+export async function storeBundle(
+  objects: RunObjects,
+  name: string,
+  folder: string,
+  archive: string,
+): Promise<string> {
+  const tree = await scan(folder);
+  if (tree.size === 0) throw cannotLoad('the source has no files');
+  checkSourceSize([...tree.values()].reduce((sum, stats) => sum + stats.size, 0));
+  const options = { cwd: folder, portable: true, noMtime: true, noDirRecurse: true };
+  // Without the dot, a name that starts with @ would be taken for an archive to include.
+  const names = [...tree.keys()].map((relative) => `./${relative}`);
+  await tar.create({ ...options, file: archive, gzip: { level: 1 } }, names);
+  await objects.put(name, createReadStream(archive));
+  return `sha256:${await digestOf(archive)}`;
+}
+
+/** An entry that would land outside the folder fails it. */
+export async function unpackBundle(objects: RunObjects, name: string, folder: string) {
+  await pipeline(objects.stream(name), tar.extract({ cwd: folder, strict: true, noMtime: true }));
+}
