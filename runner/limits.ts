@@ -15,4 +15,7 @@ export const LIMITS = {
   distinctKeys: 16_000_000,
   textLineBytes: 64 * MiB,
   wholeFileBytes: 256 * MiB,
+  sourceBytes: 256 * MiB,
+  carriedBytes: 256 * MiB,
+  carriedFiles: 10_000,
 } as const;

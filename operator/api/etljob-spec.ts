@@ -57,7 +57,7 @@ const retryPolicy = z.object({
 });
 
 const entryOverride = z.object({
-  name: text("The entry's name, in the job or in any sub-job."),
+  name: text("An entry's name, at any depth. A JOB entry's name covers each entry inside it."),
   retry: retryPolicy.optional().describe('Try the entry again, before any failure hop is taken.'),
   deadlineSeconds: seconds('An attempt that takes longer is stopped, and counts as lost.').optional(),
   resources: resources.optional().describe('Replaces `podTemplate.resources` for its pods.'),
@@ -180,8 +180,8 @@ export const etlJobSpec = z
   .meta({
     description: 'What to run, and how.',
     ...rule(
-      "!(has(self.entries) && has(self.placement) && has(self.placement.entries) && self.placement.entries == 'SinglePod')",
-      'entries have no settings of their own under placement.entries: SinglePod',
+      "!(has(self.entries) && self.entries.exists(e, has(e.resources)) && has(self.placement) && has(self.placement.entries) && self.placement.entries == 'SinglePod')",
+      'entries have no resources of their own under placement.entries: SinglePod',
     ),
   });
 

@@ -1,6 +1,9 @@
 import type { z } from 'zod';
 import { toOpenApi, type OpenApiSchema } from './crd.js';
 
+/** Fields whose insides are the operator's own business. */
+const INTERNAL = new Set(['run', 'conditions']);
+
 /** A Markdown table of every field, for a kind's doc page. */
 export function referenceTable(schema: z.ZodType): string {
   const rows = fieldRows(toOpenApi(schema), '').map((cells) => `| ${cells.join(' | ')} |`);
@@ -12,7 +15,7 @@ function fieldRows({ properties = {}, required = [] }: OpenApiSchema, prefix: st
     const type = typeName(field) + (required.includes(name) ? ', required' : '');
     const row = [`\`${prefix}${name}\``, type, field.description ?? ''];
     const inner = field.items ?? field;
-    if (isReference(inner)) return [row];
+    if (isReference(inner) || INTERNAL.has(prefix + name)) return [row];
     return [row, ...fieldRows(inner, `${prefix}${name}${field.items ? '[]' : ''}.`)];
   });
 }

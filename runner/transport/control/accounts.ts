@@ -75,3 +75,9 @@ async function issueUser(name: string, account: jwt.KeyPair): Promise<string> {
   const user = jwt.createUser();
   return Buffer.from(jwt.fmtCreds(await jwt.encodeUser(name, user, account), user)).toString();
 }
+
+export function parseCredentials(text: string): { jwt: string; seed: string } {
+  const [token, seed] = [...text.matchAll(/^-+BEGIN .*-\s+(\S+)/gm)].map((match) => match[1]);
+  if (!seed) throw new Error('the NATS credentials are not a .creds file, with a JWT and a seed');
+  return { jwt: token, seed };
+}

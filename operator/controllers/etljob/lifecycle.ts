@@ -1,0 +1,135 @@
+import type { RunFailure } from '../../api/etljob-status.js';
+import { ANNOTATIONS } from '../../api/names.js';
+import type { ActiveRun } from './active-run.js';
+import { describeRunFailure, toRunFailure } from './failures.js';
+import { after, type Pass } from './pass.js';
+import { retryDelay, runKeyOf } from './policy.js';
+import { createAccessSecret, runIdOf, takeSnapshot } from './snapshot.js';
+
+const LARGEST_STATE = 512 * 1024;
+const STOPPED = { reason: 'Stopped', cause: `it was stopped by the annotation ${ANNOTATIONS.stop}` };
+
+/** An annotation acts once for each new value. */
+function takeRequest({ job, status }: Pass, request: 'stop' | 'retry'): boolean {
+  const token = job.metadata.annotations?.[ANNOTATIONS[request]];
+  if (token === undefined || token === status.handled?.[request]) return false;
+  status.handled = { ...status.handled, [request]: token };
+  return true;
+}
+
+/** After a run has ended: starts afresh for a changed spec, or takes the run up again if asked. */
+export async function reopen(pass: Pass): Promise<void> {
+  const { status } = pass;
+  const wantsRetry = takeRequest(pass, 'retry') && status.failure !== undefined;
+  if (!status.finishedAt) return;
+  takeRequest(pass, 'stop');
+  if (status.runKey !== runKeyOf(pass.job.spec) || (wantsRetry && !status.run)) {
+    const { observedGeneration, conditions, runNumber, handled } = status;
+    pass.status = { observedGeneration, conditions, runNumber, handled };
+  } else if (wantsRetry && status.run) {
+    const { name: revision } = (await takeSnapshot(pass, status.run.id)).metadata;
+    const cleared = { ending: undefined, commitInDoubt: undefined, deadlineFrom: undefined };
+    Object.assign(status.run, { ...cleared, revision, resumeAt: pass.timestamp });
+    Object.assign(status, { finishedAt: undefined, failure: undefined, retries: undefined });
+  }
+}
+
+/** Gives a waiting EtlJob its run: a snapshot of the spec, a Secret, and a place in NATS. */
+export async function begin(pass: Pass): Promise<void> {
+  const { status, job } = pass;
+  if (status.run || status.finishedAt) return;
+  status.runKey = runKeyOf(job.spec);
+  if (takeRequest(pass, 'stop')) return finish(pass, STOPPED);
+  if (job.spec.suspend || !pass.admit({ runs: 1, pods: 0 })) return;
+
+  const runNumber = (status.runNumber ?? 0) + 1;
+  const id = runIdOf(job, runNumber);
+  await (await pass.services.broker.storeOf(pass.namespace, id)).create();
+  const snapshot = await takeSnapshot(pass, id);
+  await createAccessSecret(pass, id, snapshot);
+  status.runNumber = runNumber;
+  status.startedAt = pass.timestamp;
+  status.run = { id, revision: snapshot.metadata.name, serial: 0, attempts: [] };
+  pass.memory.graphs.clear();
+  pass.tell('Normal', 'Started', `Run ${runNumber} of ${job.spec.file} has started`);
+}
+
+export function haltIfDue(run: ActiveRun): void {
+  const { pass, record } = run;
+  const { suspend, deadlineSeconds } = pass.job.spec;
+  if (takeRequest(pass, 'stop')) {
+    // It overrides an earlier reason, which a policy might retry.
+    record.ending = undefined;
+    run.halt(STOPPED);
+  }
+  const isPaused = suspend && !record.attempts.some((attempt) => attempt.pod);
+  record.deadlineFrom = isPaused ? undefined : (record.deadlineFrom ?? pass.timestamp);
+  const { deadlineFrom } = record;
+  if (deadlineSeconds && deadlineFrom && pass.hasReached(after(deadlineFrom, deadlineSeconds))) {
+    const cause = `the run took longer than its deadline of ${deadlineSeconds} s`;
+    run.halt({ reason: 'DeadlineExceeded', cause });
+  }
+}
+
+export function resumeIfDue(run: ActiveRun): void {
+  const { pass, record } = run;
+  if (!record.resumeAt || pass.job.spec.suspend) return;
+  if (!pass.hasReached(Date.parse(record.resumeAt))) {
+    pass.waiting ??= { reason: 'BackingOff', message: `The run resumes at ${record.resumeAt}` };
+  } else if (pass.admit({ runs: 1, pods: 0 })) {
+    record.resumeAt = undefined;
+    run.apply({ type: 'resume' });
+    pass.tell('Normal', 'Resumed', 'The run goes on at the entry that failed');
+  }
+}
+
+/** Once nothing runs any more: ends the run, or has the retry policy take it up again. */
+export function conclude(run: ActiveRun): void {
+  const { pass, record, state } = run;
+  if (Buffer.byteLength(record.state ?? '') > LARGEST_STATE) {
+    const cause = `the job's variables and position take more than ${LARGEST_STATE} bytes`;
+    return abandon(pass, { reason: 'LimitExceeded', cause });
+  }
+  const hasEnded = state ? state.outcome : record.ending;
+  if (!hasEnded || record.attempts.length > 0 || record.draining || record.resumeAt) return;
+  const failure = failureOf(run);
+  const retries = pass.status.retries ?? 0;
+  const delay = failure && retryDelay(pass.job.spec.retry, retries, failure.reason);
+  if (!failure || delay === undefined || record.commitInDoubt) return finish(pass, failure);
+
+  pass.status.retries = retries + 1;
+  record.ending = undefined;
+  record.resumeAt = new Date(pass.now + delay).toISOString();
+  pass.wakeBy(pass.now + delay);
+  pass.tell('Warning', 'Retrying', `Resuming in ${delay / 1000} s: ${describeRunFailure(failure)}`);
+}
+
+/** Fails a run whose state can no longer be used. It cannot be resumed. */
+export function abandon(pass: Pass, failure: RunFailure): void {
+  const { run, entries = [] } = pass.status;
+  Object.assign(run!, { attempts: [], sharedPod: undefined, state: undefined, abandoned: failure });
+  for (const entry of entries) if (entry.phase === 'Running') entry.phase = 'Lost';
+  finish(pass, failure);
+}
+
+function failureOf({ state, record, pass }: ActiveRun): RunFailure | undefined {
+  if (!state) return record.ending;
+  const failure = state.outcome?.failure;
+  if (!failure) return undefined;
+  if (record.ending) return record.ending;
+  const entry = pass.status.entries?.findLast((one) => one.name === failure.entry && one.message);
+  return { ...toRunFailure(failure, 'EntryFailed'), pod: entry?.pod, logTail: entry?.logTail };
+}
+
+function finish(pass: Pass, failure?: RunFailure): void {
+  const { status } = pass;
+  status.finishedAt = pass.timestamp;
+  status.failure = failure;
+  if (failure) return pass.tell('Warning', 'Failed', describeRunFailure(failure));
+  pass.tell('Normal', 'Succeeded', `Run ${status.runNumber} has succeeded`);
+  if (status.files) {
+    const { count, examples } = status.files;
+    const message = `${count} files that the run wrote end with it, such as ${examples[0]}`;
+    pass.tell('Warning', 'FilesDiscarded', `${message}; to keep them, write to a volume or to S3`);
+  }
+}

@@ -1,0 +1,168 @@
+import { fromBinary } from '@bufbuild/protobuf';
+import { z } from 'zod';
+import { ProgressSchema, ReportSchema } from '../../../proto/generated/samovar/v1/control_pb.js';
+import type { Report, StepCounts } from '../../../proto/generated/samovar/v1/control_pb.js';
+import { messageOf, type Failure } from '../../../runner/errors.js';
+import type { EntryReport, JobLaunch } from '../../../runner/job/assignment.js';
+import { LIMITS } from '../../../runner/limits.js';
+import type { Change } from '../../../runner/pod/carry/manifest.js';
+import { LOG_LEVELS } from '../../../runner/telemetry/log.js';
+import type { StepStatus } from '../../api/etljob-status.js';
+
+// Pods run users' scripts, so nothing that they say is used before it has passed through here.
+
+const LONGEST_TEXT = 2048;
+const MOST_STEPS = 200;
+
+export function clip(text: string, longest = LONGEST_TEXT): string {
+  const clipped = text.length > longest ? `${text.slice(0, longest - 1)}…` : text;
+  // The API server would change half a character, and status would never settle.
+  return Buffer.from(clipped).toString();
+}
+
+const clipped = (longest?: number) => z.string().transform((text) => clip(text, longest));
+const name = z.string().max(1024);
+const whole = z.int().min(0);
+const flag = z.boolean().optional();
+
+const failure = z.object({
+  code: z.enum(['CannotLoad', 'Unsupported', 'Usage', 'Failed']),
+  cause: clipped(),
+  file: clipped(512).optional(),
+  line: whole.optional(),
+  entry: clipped(256).optional(),
+  step: clipped(256).optional(),
+  row: whole.optional(),
+  field: clipped(256).optional(),
+});
+
+const parcels = z.array(z.object({ id: name, count: whole }));
+
+const result = z.object({
+  success: z.boolean(),
+  errors: whole,
+  exitStatus: z.int(),
+  entryNumber: whole,
+  counts: z.record(name, z.number()),
+  rows: parcels,
+  files: parcels,
+});
+
+const node = z.looseObject({
+  name,
+  type: name,
+  marker: z.enum(['start', 'dummy', 'success']).optional(),
+  parallel: flag,
+  perRow: flag,
+  hops: z.array(z.object({ to: whole, when: z.enum(['always', 'success', 'failure']) })),
+});
+
+const graph = z
+  .object({ key: z.string().regex(/^\w{1,64}$/), file: name, name, nodes: z.array(node).min(1) })
+  .refine(({ nodes }) => nodes.every(({ hops }) => hops.every(({ to }) => to < nodes.length)), {
+    error: 'a hop leads to no entry',
+  });
+
+const launch = z.object({
+  graph,
+  variables: z.record(name, z.string().nullable()),
+  parameters: z.record(name, z.string()),
+  arguments: z.array(z.string()),
+  logging: z.object({ level: z.enum(LOG_LEVELS), files: z.array(z.string()) }).optional(),
+});
+
+const scope = z.enum(['parent-job', 'grand-parent-job', 'root-job', 'jvm']);
+
+const entryReport = z.object({
+  result,
+  variableChanges: z.array(z.object({ name, value: z.string().nullable(), scope })),
+  failure: failure.optional(),
+  child: launch.optional(),
+});
+
+const part = z.object({ digest: z.string().regex(/^[\da-f]{64}$/), size: whole });
+
+const carried = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('file'), parts: z.array(part), mode: whole, modified: z.number() }),
+  z.object({ kind: z.literal('link'), target: z.string().max(4096) }),
+  z.object({ kind: z.literal(['folder', 'deleted']) }),
+]);
+
+const changes = z
+  .array(z.object({ path: z.string().max(4096), before: carried.optional(), after: carried }))
+  .max(2 * LIMITS.carriedFiles);
+
+export type Outcome =
+  | { kind: 'prepared'; digest: string; commit?: string; launch: JobLaunch }
+  | { kind: 'entry'; report: EntryReport }
+  | { kind: 'fatal'; failure: Failure }
+  | { kind: 'lost'; cause: string }
+  | { kind: 'invalid'; cause: string };
+
+export interface CheckedReport {
+  outcome: Outcome;
+  steps: StepStatus[];
+  fileChanges: string[];
+  logTail?: string;
+}
+
+export function checkReport(bytes: Uint8Array, isPreparation: boolean): CheckedReport {
+  try {
+    const { outcome, steps, fileChanges, logTail } = fromBinary(ReportSchema, bytes);
+    return {
+      outcome: checkOutcome(outcome, isPreparation),
+      steps: checkSteps(steps),
+      fileChanges: z.array(z.string().regex(/^changes\/[-\w]{1,100}$/)).max(10_000).parse(fileChanges),
+      logTail: clip(logTail.slice(-LONGEST_TEXT)) || undefined,
+    };
+  } catch (error) {
+    const why = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    return { outcome: { kind: 'invalid', cause: clip(why, 512) }, steps: [], fileChanges: [] };
+  }
+}
+
+/** Progress that cannot be read is passed over. */
+export function checkProgress(bytes?: Uint8Array): { steps: StepStatus[]; fragments: string[] } {
+  try {
+    const { steps, furtherFragments } = fromBinary(ProgressSchema, bytes ?? new Uint8Array());
+    return { steps: checkSteps(steps), fragments: furtherFragments.map((one) => clip(one, 256)) };
+  } catch {
+    return { steps: [], fragments: [] };
+  }
+}
+
+export function checkChanges(bytes: Buffer): Change[] {
+  return changes.parse(JSON.parse(bytes.toString()));
+}
+
+
+
+function checkOutcome(outcome: Report['outcome'], isPreparation: boolean): Outcome {
+  if (outcome.case === 'lost') return { kind: 'lost', cause: clip(outcome.value) };
+  if (outcome.case === 'failureJson') {
+    return { kind: 'fatal', failure: failure.parse(JSON.parse(outcome.value)) };
+  }
+  if (outcome.case === 'entryJson' && !isPreparation) {
+    return { kind: 'entry', report: entryReport.parse(JSON.parse(outcome.value)) };
+  }
+  if (outcome.case !== 'prepared' || !isPreparation) throw new Error('it answers other work');
+  const { digest, commit, launchJson } = outcome.value;
+  const pin = { digest: clip(digest, 80), commit: clip(commit, 80) || undefined };
+  return { kind: 'prepared', ...pin, launch: launch.parse(JSON.parse(launchJson)) };
+}
+
+function checkSteps(steps: StepCounts[]): StepStatus[] {
+  const tally = (value: number) => (Number.isSafeInteger(value) && value > 0 ? value : 0);
+  return steps.slice(0, MOST_STEPS).map((step) => ({
+    name: clip(step.step, 256),
+    copy: step.copy,
+    read: tally(step.read),
+    written: tally(step.written),
+    input: tally(step.input),
+    output: tally(step.output),
+    updated: tally(step.updated),
+    rejected: tally(step.rejected),
+    errors: tally(step.errors),
+    seconds: tally(Math.round(step.seconds * 10)) / 10,
+  }));
+}

@@ -1,0 +1,17 @@
+import type { BrokerSettings } from '../runner/transport/control/broker.js';
+import type { PodTemplate } from './api/pod-template.js';
+
+export interface OperatorSettings {
+  /** Its own, which holds the Lease. */
+  namespace: string;
+  /** Absent to serve the whole cluster. */
+  watchedNamespace?: string;
+  lease: string;
+  nats: BrokerSettings;
+  /** What an EtlJob's `podTemplate` replaces, field by field. */
+  podDefaults: PodTemplate;
+  startTimeoutSeconds: number;
+  /** At once. Infinity for no limit. */
+  limits: { runs: number; pods: number };
+  port: number;
+}

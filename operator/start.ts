@@ -1,0 +1,47 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import http from 'node:http';
+import os from 'node:os';
+import type { Logger } from '../runner/telemetry/log.js';
+import { Broker } from '../runner/transport/control/broker.js';
+import type { Controller, ControllerContext } from './controllers/controller.js';
+import { EtlJobController } from './controllers/etljob/controller.js';
+import { KubeClient } from './kube/client.js';
+import { Election } from './kube/lease.js';
+import { Fleet } from './pods/fleet.js';
+import type { OperatorSettings } from './settings.js';
+
+const CONTROLLERS: (new (context: ControllerContext) => Controller)[] = [EtlJobController];
+
+/** Runs until `stop` is aborted. It throws if it loses the lead: a new process starts clean. */
+export async function runOperator(settings: OperatorSettings, log: Logger, stop: AbortSignal) {
+  const client = await KubeClient.fromEnvironment();
+  const { namespace, lease, watchedNamespace } = settings;
+  const identity = `${os.hostname()}_${randomUUID()}`;
+  const election = new Election(client, { namespace, lease, identity, log });
+  serveProbes(settings.port);
+
+  log.basic(`Waiting for the lease ${namespace}/${lease}`);
+  const leading = await election.win(stop);
+  if (!leading.aborted) {
+    log.basic(`Leading, for ${watchedNamespace ?? 'all namespaces'}`);
+    const broker = new Broker(settings.nats);
+    const fleet = new Fleet(client, watchedNamespace, log);
+    const context = { client, broker, fleet, log, settings };
+    const controllers = CONTROLLERS.map((Kind) => new Kind(context));
+    await fleet.start(leading);
+    for (const controller of controllers) await controller.start(leading);
+    if (!leading.aborted) await once(leading, 'abort');
+    await broker.close();
+  }
+  if (!stop.aborted) throw leading.reason;
+  await election.resign();
+}
+
+/** A standby answers too, so that a rolling update can go on. */
+function serveProbes(port: number): void {
+  const server = http.createServer(({ url }, response) => {
+    response.writeHead(url === '/healthz' || url === '/readyz' ? 200 : 404).end();
+  });
+  server.listen(port);
+}
