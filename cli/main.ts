@@ -7,6 +7,8 @@ import { EXIT_CODES } from './exit-codes.js';
 import { addGraphVerb } from './graph.js';
 import { addPlanVerb } from './plan.js';
 import { addPreviewVerb } from './preview.js';
+import { addOperatorVerb } from './operator.js';
+import { addPodVerb } from './pod.js';
 import { addRunVerb } from './run.js';
 import { addTestVerb } from './test.js';
 import { VERSION } from './version.js';
@@ -24,6 +26,8 @@ addPlanVerb(program);
 addGraphVerb(program);
 addTestVerb(program);
 addDropInVerbs(program);
+addOperatorVerb(program);
+addPodVerb(program);
 
 try {
   await program.parseAsync();

@@ -14,6 +14,7 @@ operator:
   # One leads; the others stand by.
   replicas: 1
   logLevel: Basic
+  podAnnotations: {}
   resources:
     requests: { cpu: 50m, memory: 128Mi }
     limits: { memory: 512Mi }

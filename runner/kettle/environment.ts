@@ -29,9 +29,12 @@ export function kettleFolder(): string {
   return path.join(process.env.KETTLE_HOME || os.homedir(), '.kettle');
 }
 
-/** The variables that every run starts with: Java's system properties and kettle.properties. */
-export function loadEnvironment(): VariableValues {
-  const system = { ...systemProperties(), ...javaOptions() };
+/**
+ * The variables that every run starts with: Java's system properties and kettle.properties.
+ * Those that are `given` count as system properties.
+ */
+export function loadEnvironment(given: VariableValues = {}): VariableValues {
+  const system = { ...systemProperties(), ...javaOptions(), ...given };
   const variables = new Variables(system);
   const ofSystem = new Variables(system);
   for (const [name, value] of kettleProperties()) {

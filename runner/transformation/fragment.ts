@@ -18,6 +18,7 @@ export interface FragmentContext extends FragmentSurroundings {
   /** Stops the run with an error, whose cause is the signal's reason. */
   signal?: AbortSignal;
   onProgress?: (metrics: StepMetrics[]) => void;
+  beforeCommit?: () => Promise<void>;
 }
 
 /** Runs one fragment through its phases. It reports failures, and never throws. */
@@ -39,7 +40,7 @@ export async function executeFragment(
 
   try {
     const steps = createSteps(prepared, plan, fragment, run, link);
-    await runPhases(steps, run, link);
+    await runPhases(steps, run, context);
     if (prepared.request.captureRows) run.report.captures = steps.map((step) => step.capture);
   } catch (error) {
     fail(error);
@@ -74,7 +75,8 @@ function createSteps(
   });
 }
 
-async function runPhases(steps: RunningStep[], run: FragmentRun, link?: FragmentLink) {
+async function runPhases(steps: RunningStep[], run: FragmentRun, context: FragmentContext) {
+  const { link, beforeCommit } = context;
   await inEveryStep(steps, run, (step) => step.initialise());
   run.failureSignal.throwIfAborted();
   await link?.reach('initialised', run.failureSignal);
@@ -84,6 +86,7 @@ async function runPhases(steps: RunningStep[], run: FragmentRun, link?: Fragment
   await link?.reach('drained', run.failureSignal);
   for (const finish of run.deferred.finish) await finish();
   run.failureSignal.throwIfAborted();
+  if (run.deferred.commit.length > 0) await beforeCommit?.();
   for (const commit of run.deferred.commit) await commit();
 }
 

@@ -24,6 +24,8 @@ export interface Host {
   signal?: AbortSignal;
   /** Hears the live metrics of some step copies, about twice a second. */
   onProgress?: (metrics: StepMetrics[]) => void;
+  /** Awaited before a fragment commits its transactions. If it throws, they roll back. */
+  beforeCommit?: () => Promise<void>;
   /**
    * Runs a plan of several fragments in threads, processes or pods, each through `runFragment`,
    * and gives a report for each. Without it, everything runs here.
@@ -79,11 +81,12 @@ function prepareHere(
 }
 
 function contextOf(parent: PreparedTransformation, host: Host): FragmentContext {
-  const { findStep, signal, onProgress } = host;
+  const { findStep, signal, onProgress, beforeCommit } = host;
   return {
     log: host.log.about(parent.model.name),
     signal,
     onProgress,
+    beforeCommit,
     runChild(child, log, parentSignal) {
       const { options, parentJobs, depth = 0 } = parent.request;
       const request = { ...child, options, parentJobs, depth: depth + 1 };

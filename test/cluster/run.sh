@@ -20,5 +20,5 @@ $cluster install
 [[ -n ${KEEP_CLUSTER:-} ]] || trap '$cluster down' EXIT
 $cluster up >/dev/null
 test/cluster/load-images.sh >/dev/null
-SAMOVAR_TEST_IMAGE=localhost/samovar:test SAMOVAR_TEST_NATS_IMAGE=localhost/nats:test \
+SAMOVAR_TEST_BUILD=$(date +%s) SAMOVAR_TEST_IMAGE=localhost/samovar:test SAMOVAR_TEST_NATS_IMAGE=localhost/nats:test \
   $cluster exec "${run_tests[@]}"

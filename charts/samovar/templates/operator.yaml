@@ -14,6 +14,7 @@ spec:
     metadata:
       labels:
         {{- include "samovar.selector" $self | nindent 8 }}
+      annotations: {{ toJson .Values.operator.podAnnotations }}
     spec:
       serviceAccountName: {{ include "samovar.name" . }}-operator
       imagePullSecrets: {{ include "samovar.pullSecrets" . }}

@@ -19,7 +19,7 @@ const LONGEST_SLEEP_MS = 3_600_000;
 export class EtlJobController implements Controller {
   readonly #services: Services;
   readonly #queue: KeyQueue;
-  readonly #jobs: Mirror<EtlJob, { usage: Usage; run?: string }>;
+  readonly #jobs: Mirror<EtlJob, { usage: Usage; run: string | undefined }>;
   readonly #memories = new Map<string, { uid: string; memory: Memory }>();
 
   constructor({ client, broker, fleet, log, settings }: ControllerContext) {

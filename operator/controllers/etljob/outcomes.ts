@@ -25,6 +25,8 @@ export async function acceptReport(run: ActiveRun, attempt: AttemptRecord, check
     }
     case 'lost':
       return giveUp(run, attempt, { reason: 'PodLost', cause: outcome.cause, logTail });
+    case 'stateLost':
+      return giveUp(run, attempt, { reason: 'StateLost', cause: outcome.cause, logTail });
     case 'invalid': {
       const cause = `its pod's report makes no sense: ${outcome.cause}`;
       return giveUp(run, attempt, { reason: 'InvalidReport', cause });

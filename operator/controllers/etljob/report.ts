@@ -96,8 +96,7 @@ export type Outcome =
   | { kind: 'prepared'; digest: string; commit?: string; launch: JobLaunch }
   | { kind: 'entry'; report: EntryReport }
   | { kind: 'fatal'; failure: Failure }
-  | { kind: 'lost'; cause: string }
-  | { kind: 'invalid'; cause: string };
+  | { kind: 'lost' | 'stateLost' | 'invalid'; cause: string };
 
 export interface CheckedReport {
   outcome: Outcome;
@@ -138,7 +137,9 @@ export function checkChanges(bytes: Buffer): Change[] {
 
 
 function checkOutcome(outcome: Report['outcome'], isPreparation: boolean): Outcome {
-  if (outcome.case === 'lost') return { kind: 'lost', cause: clip(outcome.value) };
+  if (outcome.case === 'lost' || outcome.case === 'stateLost') {
+    return { kind: outcome.case, cause: clip(outcome.value) };
+  }
   if (outcome.case === 'failureJson') {
     return { kind: 'fatal', failure: failure.parse(JSON.parse(outcome.value)) };
   }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { fromBinary, toBinary, type DescMessage, type MessageShape } from '@bufbuild/protobuf';
 import { NatsError, type JetStreamManager, type NatsConnection } from 'nats';
-import { RunObjects } from './run-objects.js';
+import { BadObject, RunObjects } from './run-objects.js';
 
 const PREFIX = 'samovar.run';
 const STREAM_NOT_FOUND = 10059;
@@ -107,6 +107,7 @@ export class RunStore {
       return (await streams.getMessage(this.#stream, request)).data;
     } catch (error) {
       if (isApiError(error, MESSAGE_NOT_FOUND)) return undefined;
+      if (isApiError(error, STREAM_NOT_FOUND)) throw new BadObject("NATS no longer has the run's data");
       throw error;
     }
   }

@@ -1,4 +1,5 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 
 /** Where pods reach the servers that tests start. */
 export const HOST_ADDRESS = process.env.CLUSTER_NODE_IP;
@@ -23,4 +24,12 @@ export function helm(args, input) {
 
 export async function getJson(args) {
   return JSON.parse(await kubectl(['get', ...args, '-o', 'json']));
+}
+
+/** Gives a free local port that leads to the target's, and the way to close it. */
+export async function portForward(namespace, target, port) {
+  const args = ['port-forward', '-n', namespace, '--address=127.0.0.1', target, `:${port}`];
+  const child = spawn('kubectl', args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  const [line] = await once(child.stdout, 'data');
+  return { port: Number(/:(\d+) ->/.exec(line)[1]), stop: () => child.kill() };
 }
