@@ -6,7 +6,7 @@ export const OPERATORS = [
   ...(['=', '= ~NULL', '<>', '!=', '<', '<=', '>', '>=', 'LIKE', 'BETWEEN'] as const),
   ...(['IS NULL', 'IS NOT NULL'] as const),
 ];
-export type Operator = (typeof OPERATORS)[number] | 'IS NULL OR <=';
+export type Operator = (typeof OPERATORS)[number] | 'IS NULL OR <=' | 'IS NULL OR >';
 
 /** A table's column, and the position of the field that it is written from. */
 export interface Mapping {
@@ -22,7 +22,8 @@ export interface Condition {
 }
 
 export function conditionSql(column: string, operator: Operator, cells: string[]): string {
-  if (operator === 'IS NULL OR <=') return `(${column} IS NULL OR ${column} <= ${cells[0]})`;
+  const orNull = /^IS NULL OR (.+)/.exec(operator);
+  if (orNull) return `(${column} IS NULL OR ${column} ${orNull[1]} ${cells[0]})`;
   return `${column} ${operator} ${cells.join(' AND ')}`;
 }
 

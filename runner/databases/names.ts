@@ -25,12 +25,17 @@ export class Names {
     const upper = given.toUpperCase();
     const name = forcedCase ? { lower: given.toLowerCase(), upper }[forcedCase] : given;
     if (this.#isQuotedAlready.test(name)) return name;
-    const [open, close] = this.#dialect.quotes;
-    const quoted = open + name.replaceAll(close, close + close) + close;
+    const quoted = this.exact(name);
     if (this.#dialect.isReserved(upper)) {
       return keepsReservedCase ? quoted : this.#dialect.foldCase(quoted);
     }
     return quotesAll || !IS_PLAIN.test(name) ? quoted : name;
+  }
+
+  /** Always quoted, for a name that the server gave. */
+  exact(name: string): string {
+    const [open, close] = this.#dialect.quotes;
+    return open + name.replaceAll(close, close + close) + close;
   }
 
   table(schema: string, table: string): string {

@@ -1,3 +1,7 @@
+import { failed } from '../errors.js';
+import { readWholeFile } from '../files/operations.js';
+import { resolveFile } from '../files/resolve.js';
+import type { RunOptions } from '../options.js';
 import type { Database } from './database.js';
 import type { Parameter } from './dialect.js';
 import { statementsOf } from './sql-text.js';
@@ -41,4 +45,10 @@ export async function runScript(
     if (verb === 'DELETE') counts.deleted += changed;
   }
   return counts;
+}
+
+export async function readScript(name: string, options: RunOptions): Promise<string> {
+  if (name === '') throw failed('it names no SQL file');
+  const bytes = await readWholeFile(resolveFile(name, options));
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
 }

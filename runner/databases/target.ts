@@ -1,4 +1,4 @@
-import { cannotLoad, failed, SamovarError, toFailure, unsupported } from '../errors.js';
+import { failed, SamovarError, toFailure, unsupported } from '../errors.js';
 import {
   findConnection,
   findDataSource,
@@ -96,7 +96,7 @@ function resolve(name: string, { root, variables, options }: ConnectionScope): T
   const definition = findConnection(name, root, variables) ?? (override && UNWRITTEN);
   if (!definition) throw failed('neither the file nor shared.xml defines it');
   if (options.strictConnections && !override && !sameName(definition.access, 'JNDI')) {
-    throw cannotLoad('connections are strict, and neither an override nor JNDI supplies it');
+    throw unsupported('connections are strict, and neither an override nor JNDI supplies it');
   }
   const address = override ? parseDatabaseUrl(override[1]) : addressOf(definition, variables);
   const allOptions = [...extraOptions(definition, address.protocol, variables), ...address.options];

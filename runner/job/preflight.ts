@@ -59,6 +59,7 @@ export async function preflight(
   const walk = new Walk(host);
   const variables = host.environment;
   await walk.visit({ kind: kindOfFile(file), file, variables, parameters, callers: [] });
+  await walk.checkOverrides(file);
   return walk.report;
 }
 
@@ -88,6 +89,8 @@ class Walk {
   readonly report: PreflightReport = { models: new Map(), calls: [], problems: [] };
   readonly #host: PreflightHost;
   readonly #seen = new Set<string>();
+  /** The names of the database connections that the files use or define. */
+  readonly #connections = new Set<string>();
 
   constructor(host: PreflightHost) {
     this.#host = host;
@@ -106,10 +109,27 @@ class Walk {
         this.#host.loaded?.get(file) ??
         (await (kind === 'job' ? loadJob(file) : loadTransformation(file)));
       this.report.models.set(file, model);
+      this.#noteConnections(model.element.all('connection').map((one) => one.text('name')));
       const values = activateParameters(model.parameters, visit.parameters ?? {});
       if (!this.#isNew([file, visit.isTemplate, values, visit.listed])) return;
       await ('copies' in model ? this.#visitJob(model, visit) : this.#visitSteps(model, visit));
     });
+  }
+
+  /** A misspelt override would leave the file's own address in use. */
+  async checkOverrides(file: string): Promise<void> {
+    const { options } = this.#host;
+    if (Object.keys(options.connections ?? {}).length === 0 || this.report.refusal) return;
+    const { unmatchedOverrides } = await import('../databases/target.js');
+    const known = [...this.#connections].filter(Boolean);
+    for (const name of unmatchedOverrides(options, known)) {
+      const cause = `the override "${name}" matches no connection; there are: ${known.join(', ') || 'none'}`;
+      this.#note({ code: 'Usage', file, cause }, true);
+    }
+  }
+
+  #noteConnections(names: readonly string[] = []): void {
+    for (const name of names) this.#connections.add(name);
   }
 
   async #visitJob(job: JobModel, visit: Visit): Promise<void> {
@@ -122,6 +142,7 @@ class Walk {
         const { declaration, settings } = await prepareEntry(entry, job, variables, this.#host);
         const context = { settings, name: entry.name, job, variables, options };
         const site = { file: job.file, line: entry.element.line, entry: entry.name };
+        this.#noteConnections(declaration.connections?.(settings));
         await this.#follow(declaration.calls?.(context), job, site, variables, visit);
         for (const [name, value] of declaration.sets?.(context) ?? []) variables.set(name, value);
       });
@@ -145,6 +166,7 @@ class Walk {
           findStep,
         );
         const context = { settings, name: step.name, transformation, variables, options };
+        this.#noteConnections(declaration.connections?.(settings));
         await this.#follow(declaration.calls?.(context), transformation, site, variables, visit);
       });
     }

@@ -56,6 +56,8 @@ export interface StepDeclaration<S = unknown, State = unknown> {
   errorHop?: boolean;
   /** Whether it changes anything outside the run, or runs what may. */
   writes?: boolean;
+  /** Whether it deletes rows by key, and so can have a guard on the share that it deletes. */
+  deletesRows?: boolean;
   /** Whether its result is wrong unless one copy sees all related rows. */
   needsAllRows?: boolean;
   /** Whether its result is wrong unless its input is sorted. */

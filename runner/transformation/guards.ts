@@ -8,6 +8,13 @@ export function leastRows({ guards = [] }: RunOptions, step: string): number {
   return Math.max(0, ...own.map((guard) => guard.minRows ?? 0));
 }
 
+/** The greatest share of its table that the step may delete; undefined if it has no guard. */
+export function greatestDeleteShare({ guards = [] }: RunOptions, step: string): number | undefined {
+  const own = guards.filter((guard) => sameName(guard.step, step));
+  const shares = own.flatMap((guard) => guard.maxDeleteShare ?? []);
+  return shares.length === 0 ? undefined : Math.min(...shares);
+}
+
 /** Counts the rows of a guarded step. Its last copy fails before later steps see the end. */
 export class RowCountGuard {
   readonly #least: number;

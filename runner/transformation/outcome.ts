@@ -26,6 +26,18 @@ export interface PreviousVerdict {
   counts: Partial<Record<string, number>>;
 }
 
+/** Where a date range starts when no earlier run is on record. */
+export const EARLIEST_DATE = -2_208_992_400_000;
+
+/** What a run learns from its log table. */
+export interface LoggedRun {
+  batchId: number;
+  /** Where the date range of the last run that succeeded ended. */
+  start: number;
+  end: number;
+  channelId: string;
+}
+
 export interface TransformationRequest {
   /** An absolute path. */
   file: string;
@@ -43,6 +55,9 @@ export interface TransformationRequest {
   startedAt?: number;
   /** How many of those are jobs. */
   parentJobs?: number;
+  /** Present if it has a log table; and the same for the job that runs it. */
+  logged?: LoggedRun;
+  loggedJob?: LoggedRun;
   /** Keep this many of the first rows of each step. */
   captureRows?: number;
 }

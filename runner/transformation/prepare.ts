@@ -13,6 +13,7 @@ import { Variables, type VariableValues } from '../kettle/variables.js';
 import { LIMITS } from '../limits.js';
 import type { RunOptions } from '../options.js';
 import type { StepDeclaration } from './declaration.js';
+import { greatestDeleteShare } from './guards.js';
 import type { TransformationRequest } from './outcome.js';
 import { refuseUnbuiltStepFeatures, refuseUnbuiltTransformationFeatures } from './refusals.js';
 
@@ -86,6 +87,9 @@ export async function prepareStep(
     const declaration = await findStep(type);
     if (!declaration) throw unsupported(`the step type ${type} is not supported`);
     refuseUnbuiltStepFeatures(model);
+    if (greatestDeleteShare(options, name) !== undefined && !declaration.deletesRows) {
+      throw unsupported(`a guard on deletes does not apply to a step of the type ${type}`);
+    }
     const shape = group(declaration.settings);
     const settings = shape.read(element, variables);
     await declaration.validate?.({ settings, name, transformation, variables, options });

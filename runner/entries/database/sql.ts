@@ -1,9 +1,5 @@
-import { runScript } from '../../databases/scripts.js';
-import { failed } from '../../errors.js';
-import { readWholeFile } from '../../files/operations.js';
-import { resolveFile } from '../../files/resolve.js';
+import { readScript, runScript } from '../../databases/scripts.js';
 import { expanded, parsed, text } from '../../kettle/settings.js';
-import type { RunOptions } from '../../options.js';
 import { defineDatabaseEntry } from './define.js';
 
 /** This entry writes its flags as T and F. */
@@ -28,9 +24,3 @@ export default defineDatabaseEntry({
     return true;
   },
 });
-
-async function readScript(name: string, options: RunOptions): Promise<string> {
-  if (name === '') throw failed('it names no SQL file');
-  const bytes = await readWholeFile(resolveFile(name, options));
-  return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
-}

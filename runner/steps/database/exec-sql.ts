@@ -12,8 +12,8 @@ import {
   withCounts,
 } from './common/counted-scripts.js';
 import { defineDatabaseStep } from './common/define.js';
-import { tryForRow } from './common/each-row.js';
 import { sqlSetting } from './common/settings.js';
+import { writeEachRow } from './common/write-rows.js';
 
 const settings = {
   sql: sqlSetting('replace_variables'),
@@ -49,16 +49,11 @@ export default defineDatabaseStep({
     if (!(await step.input.hasRows())) return;
     const output = await step.outputLayout();
     const prepare = compileScript(step.settings, await step.input.layout(), database);
-    for await (const batch of step.input) {
-      for (let row = 0; row < batch.length; row++) {
-        const counts = await tryForRow(step, database, [batch, row], 'ExecSQL001', () => {
-          const { sql, parameters } = prepare(batch, row);
-          return runStepScript(step, database, sql, { whole, parameters });
-        });
-        if (!counts) continue;
-        await step.output.send(withCounts(batch.slice(row, row + 1), output, countFields, counts));
-      }
-    }
+    await writeEachRow(step, database, { commitSize: 0, errorCode: 'ExecSQL001' }, async (row) => {
+      const { sql, parameters } = prepare(row, 0);
+      const counts = await runStepScript(step, database, sql, { whole, parameters });
+      return withCounts(row, output, countFields, counts);
+    });
   },
 });
 

@@ -60,10 +60,7 @@ export default defineDatabaseStep({
   async run(step, database, size) {
     const { schema, table, returnsKeys, usesBatches, ignoresErrors } = step.settings;
     if (empties(step.settings)) {
-      await emptyBeforeWriting(
-        step,
-        await database.inTurn(() => openTable(step, database, schema, table)),
-      );
+      await emptyBeforeWriting(step, await openTable(step, database, schema, table));
     }
     if (!(await step.input.hasRows())) return;
     const [input, output] = [await step.input.layout(), await step.outputLayout()];

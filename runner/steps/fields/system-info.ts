@@ -1,4 +1,3 @@
-import { unsupported } from '../../errors.js';
 import { choice, group, list, text } from '../../kettle/settings.js';
 import { defineStep } from '../../transformation/declaration.js';
 import { createDefaultField } from '../../values/defaults.js';
@@ -14,25 +13,13 @@ export default defineStep({
   limits: [
     'The variable system date is read once for each batch of rows.',
     "Memory and processor figures are those of Node's process.",
-    "The build date, the swap sizes and the previous result's log text are null, and batch ids are 0.",
-    'The date range and the batch id are refused in a transformation that has a log table.',
+    "The build date, the swap sizes and the previous result's log text are null.",
   ],
   settings: {
     lines: list(
       'fields/field',
       group({ name: text('name'), fact: choice('type', FACTS, NOTHING) }),
     ),
-  },
-  validate({ settings, transformation: { element } }) {
-    const line = settings.lines.find(({ fact }) => fact.usesLogTable);
-    if (
-      line &&
-      (element.text('info/log/trans-log-table/table') || element.text('info/log/table'))
-    ) {
-      throw unsupported('a date range or batch id from a log table is not supported', {
-        field: line.name,
-      });
-    }
   },
   fields: ({ settings, input, name: origin }) =>
     input.append(

@@ -1,7 +1,7 @@
 import { checkScripts } from '../../scripting/rhino/check.js';
 import { functionsThatWait, outlineOf } from '../../scripting/rhino/outline.js';
 import { defineStep } from '../../transformation/declaration.js';
-import { transactionAffinity } from '../database/common/transactions.js';
+import { transactionAffinity } from '../database/common/affinity.js';
 import { runScripts } from './script-value/script-run.js';
 import { outputFields, SETTINGS, type ScriptSettings } from './script-value/settings.js';
 import { waitingHelpersIn } from './script-value/waiting.js';

@@ -3,7 +3,8 @@ import { validateConnection } from '../../../databases/target.js';
 import { text, type Settings, type Shape } from '../../../kettle/settings.js';
 import type { StepDeclaration } from '../../../transformation/declaration.js';
 import type { Step } from '../../../transformation/step.js';
-import { connectStep, transactionAffinity } from './transactions.js';
+import { transactionAffinity } from './affinity.js';
+import { connectStep } from './transactions.js';
 
 type Connected<S extends Shape> = Settings<S> & { connection: string };
 

@@ -3,6 +3,7 @@ import { failed } from '../../../errors.js';
 import {
   choice,
   derived,
+  expanded,
   flag,
   group,
   list,
@@ -31,7 +32,7 @@ export function sqlSetting(expandFlag: string): Setting<string> {
 }
 
 /** The `<key>` list of the steps that find rows in a table. */
-export const keysSetting = list(
+const keysSetting = list(
   'lookup/key',
   group({
     column: text('field'),
@@ -40,7 +41,7 @@ export const keysSetting = list(
     secondField: text('name2'),
   }),
 );
-export type KeySettings = ReturnType<typeof keysSetting.read>;
+type KeySettings = ReturnType<typeof keysSetting.read>;
 
 export function conditionsOf(keys: KeySettings, input: Layout): Condition[] {
   return keys.map(({ column, operator, field, secondField }) => {
@@ -66,3 +67,13 @@ export function mappingsOf(
 ): Mapping[] {
   return pairs.map(({ column, field }) => ({ column, field: input.require(field) }));
 }
+
+export const keyedTableSettings = {
+  schema: expanded('lookup/schema'),
+  table: expanded('lookup/table'),
+  keys: keysSetting,
+};
+
+export const COMMITS_AFTER_SETS =
+  'It commits at the end of the set of rows in which the commit size is reached, so a failure ' +
+  'may keep more of the rows before it than in Kettle.';

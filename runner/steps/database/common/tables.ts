@@ -5,11 +5,20 @@ import { failed } from '../../../errors.js';
 import type { Batch } from '../../../rows/batch.js';
 import type { Layout } from '../../../rows/layout.js';
 import type { Step } from '../../../transformation/step.js';
-import { compileConversion } from '../../../values/conversion.js';
+import { compileTextOf } from './text-of.js';
 import { requireRollback } from './write-rows.js';
 
 /** A table that a step writes to. */
-export async function openTable(
+export function openTable(
+  step: Step,
+  database: Database,
+  schema: string,
+  name: string,
+): Promise<Table> {
+  return database.inTurn(() => checkedTable(step, database, schema, name));
+}
+
+async function checkedTable(
   step: Step,
   database: Database,
   schema: string,
@@ -23,10 +32,9 @@ export async function openTable(
 export type TableNamer = (rows: Batch, row: number) => string;
 
 export function nameFromField(input: Layout, field: string): TableNamer {
-  const position = input.require(field);
-  const toText = compileConversion(input.fields[position], 'String');
+  const textOf = compileTextOf(input, field);
   return (rows, row) => {
-    const name = toText(rows.columns[position].get(row));
+    const name = textOf(rows, row);
     if (!name) throw failed('the name of the table is empty', { field });
     return name;
   };
@@ -41,7 +49,7 @@ export function compileTableChoice(
 ): (rows: Batch) => Promise<[Table, Batch][]> {
   const tables = new Map<string, Table>();
   const tableOf = async (one: string) => {
-    if (!tables.has(one)) tables.set(one, await openTable(step, database, schema, one));
+    if (!tables.has(one)) tables.set(one, await checkedTable(step, database, schema, one));
     return tables.get(one)!;
   };
   return async (rows) => {

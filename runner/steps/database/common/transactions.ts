@@ -1,24 +1,7 @@
 import { Database } from '../../../databases/database.js';
 import { resolveTarget, type Target } from '../../../databases/target.js';
-import type { TransformationModel } from '../../../kettle/transformation.js';
-import type { RunOptions } from '../../../options.js';
 import type { Run, Step } from '../../../transformation/step.js';
-
-const TRANSACTIONS = 'database transactions';
-
-interface Context {
-  transformation: TransformationModel;
-  options: RunOptions;
-}
-
-function sharesTransactions({ transformation, options }: Context): boolean {
-  return options.atomic === true || transformation.element.flag('info/unique_connections');
-}
-
-/** A transaction cannot span fragments. */
-export function transactionAffinity(context: Context): string[] {
-  return sharesTransactions(context) ? [TRANSACTIONS] : [];
-}
+import { sharesTransactions, TRANSACTIONS } from './affinity.js';
 
 /** One connection and one transaction for each database, which the run commits at its end. */
 class Transactions {

@@ -19,8 +19,12 @@ export interface Refusal {
 export interface Written extends Partial<Pick<Counters, 'input' | 'output' | 'updated'>> {
   /** The rows to pass on. */
   passed: Batch;
+  /** What counts toward the commit size, if not `output` and `updated`. */
+  writes?: number;
   /** Rows that fail with nothing to undo. */
   refused?: Refusal[];
+  /** Runs once the write stands, before any commit. What it throws fails the step. */
+  check?: () => void;
 }
 
 export interface Writing {
@@ -32,7 +36,7 @@ export interface Writing {
   /** Whether a row that fails, with no error hop, is passed on as it came. */
   ignoresErrors?: boolean;
   /** Whether `write` gives for these rows together what it gives for each in turn. */
-  fitsSet(rows: Batch): Promise<boolean>;
+  fitsSet?: (rows: Batch) => Promise<boolean>;
   /** It may be undone and called again with fewer rows. */
   write(rows: Batch): Promise<Written>;
 }
@@ -40,7 +44,26 @@ export interface Writing {
 /** Writes a step's whole input in sets, with the commits and errors of writing row by row. */
 export async function writeRows(step: Step, database: Database, writing: Writing): Promise<void> {
   database.usesTransactions = true;
-  const writer = new SetWriter(step, database, writing);
+  await feed(step, new SetWriter(step, database, writing));
+}
+
+/** For work that cannot be done in sets. With a commit size of 0, each statement commits itself. */
+export async function writeEachRow(
+  step: Step,
+  database: Database,
+  { commitSize, errorCode }: Pick<Writing, 'commitSize' | 'errorCode'>,
+  write: (row: Batch) => Promise<Batch>,
+): Promise<void> {
+  database.usesTransactions ||= commitSize > 0;
+  const writing = {
+    commitSize: Math.max(commitSize, 1),
+    errorCode,
+    write: async (row: Batch) => ({ passed: await write(row), writes: 1 }),
+  };
+  await feed(step, new SetWriter(step, database, writing));
+}
+
+async function feed(step: Step, writer: SetWriter): Promise<void> {
   for await (const batch of step.input) await writer.add(batch);
   await writer.end();
 }
@@ -78,7 +101,8 @@ class SetWriter {
       // A set ends where Kettle would commit, but passes over the commits before that.
       const left = batch.length - start;
       const pastLastCommit = (this.#open + left) % this.#commitSize;
-      const end = pastLastCommit < left ? batch.length - pastLastCommit : batch.length;
+      const setEnd = pastLastCommit < left ? batch.length - pastLastCommit : batch.length;
+      const end = this.#writing.fitsSet ? setEnd : start + 1;
       await this.#database.inTurn(() => this.#writeRange(batch, start, end));
       await this.#passOn();
       start = end;
@@ -91,14 +115,14 @@ class SetWriter {
   }
 
   async #writeRange(batch: Batch, start: number, end: number): Promise<void> {
-    if (end - start === 1 || (this.#isTolerant && end - start < SMALLEST_TOLERANT_SET)) {
-      return this.#writeEach(batch, start, end);
-    }
+    const { fitsSet } = this.#writing;
+    const smallest = this.#isTolerant ? SMALLEST_TOLERANT_SET : 2;
+    if (!fitsSet || end - start < smallest) return this.#writeEach(batch, start, end);
     const rows = batch.slice(start, end);
     let written: Written | undefined;
     try {
       written = await this.#database.attempt(async () => {
-        if (!(await this.#writing.fitsSet(rows))) return undefined;
+        if (!(await fitsSet(rows))) return undefined;
         const result = await this.#writing.write(rows);
         if (result.refused?.length && !this.#isTolerant) throw result.refused[0].error;
         return result;
@@ -136,6 +160,7 @@ class SetWriter {
   async #record(written: Written, batch: Batch, start: number): Promise<void> {
     const { passed, refused = [], input = 0, output = 0, updated = 0 } = written;
     const { metrics } = this.#step;
+    written.check?.();
     for (const { row, error, details } of refused) {
       this.#step.reject(batch, start + row, error, { code: this.#writing.errorCode, ...details });
     }
@@ -145,7 +170,7 @@ class SetWriter {
     const holds =
       this.#writing.holdsRows && this.#step.hasDependents && this.#commitSize < Infinity;
     (holds ? this.#held : this.#ready).push(passed);
-    this.#open += output + updated;
+    this.#open += written.writes ?? output + updated;
     if (this.#open >= this.#commitSize) await this.#commit();
   }
 

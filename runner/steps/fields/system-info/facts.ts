@@ -2,6 +2,7 @@ import os from 'node:os';
 import v8 from 'node:v8';
 import { KETTLE_VERSION } from '../../../kettle/environment.js';
 import { currentTime } from '../../../options.js';
+import { EARLIEST_DATE } from '../../../transformation/outcome.js';
 import type { Step } from '../../../transformation/step.js';
 import { findZone } from '../../../values/calendar.js';
 import { compileDateMask } from '../../../values/date-mask.js';
@@ -13,21 +14,12 @@ import { PERIOD_BOUNDS } from './periods.js';
 export interface Fact {
   readonly type: ValueType;
   readonly read: (step: Step) => Value;
-  /** Whether Kettle takes it from the transformation's log table, if there is one. */
-  readonly usesLogTable?: boolean;
 }
 
 type Readers = Record<string, Fact['read']>;
 
-/** Where a date range starts when no earlier run is on record. */
-const EARLIEST_DATE = -2_208_992_400_000;
-
-function facts(type: ValueType, readers: Readers, usesLogTable = false): Record<string, Fact> {
-  const entries = Object.entries(readers).map(([code, read]) => [
-    code,
-    { type, read, usesLogTable },
-  ]);
-  return Object.fromEntries(entries) as Record<string, Fact>;
+function facts(type: ValueType, readers: Readers): Record<string, Fact> {
+  return Object.fromEntries(Object.entries(readers).map(([code, read]) => [code, { type, read }]));
 }
 
 function ipAddress(): string {
@@ -60,18 +52,16 @@ export const FACTS: Readonly<Record<string, Fact>> = {
     ...PERIODS,
     'system date (variable)': ({ run }) => currentTime(run.options),
     'system date (fixed)': ({ run }) => run.startedAt,
-    'job start date range': (step) => (previous(step) ? EARLIEST_DATE : null),
-    'job end date range': (step) => (previous(step) ? step.run.startedAt : null),
+    'job start date range': (step) =>
+      step.run.request.loggedJob?.start ?? (previous(step) ? EARLIEST_DATE : null),
+    'job end date range': (step) =>
+      step.run.request.loggedJob?.end ?? (previous(step) ? step.run.startedAt : null),
+    'start date range': ({ run }) => run.request.logged?.start ?? EARLIEST_DATE,
+    'end date range': ({ run }) => run.request.logged?.end ?? run.startedAt,
     'Date modified': (step) =>
       compileDateMask(COMPATIBLE_DATE_MASK).parse(info(step, 'modified_date')) ?? null,
     'kettle build date': () => null,
   }),
-  ...facts(
-    'Date',
-    { 'start date range': () => EARLIEST_DATE, 'end date range': ({ run }) => run.startedAt },
-    true,
-  ),
-  ...facts('Integer', { 'batch ID': () => 0 }, true),
   ...facts('String', {
     ...ARGUMENTS,
     'transformation name': ({ run }) => run.transformation.name,
@@ -95,7 +85,8 @@ export const FACTS: Readonly<Record<string, Fact>> = {
     'previous result nr files': (step) => previous(step)?.files.length ?? 0,
     'previous result nr files retrieved': (step) => previous(step)?.counts?.filesRetrieved ?? 0,
     'copy of step': ({ copy }) => copy.number,
-    'job batch ID': () => 0,
+    'batch ID': ({ run }) => run.request.logged?.batchId ?? 0,
+    'job batch ID': ({ run }) => run.request.loggedJob?.batchId ?? 0,
     'Current PID': () => process.pid,
     'available processors': () => os.availableParallelism(),
     'jvm max memory': () => heap().heap_size_limit,
