@@ -29,7 +29,10 @@ export default defineStep({
     'The sorts of a process share a fifth of its memory limit, at most 1 GiB, or the megabytes in the variable SAMOVAR_SORT_MEMORY_MB. The sort size is not used.',
     'Rows spill to the sort directory if that is a local folder, and else to the temporary one.',
   ],
-  departures: ['Rows with equal keys keep their order even when they spill to disk.'],
+  departures: [
+    'Rows with equal keys keep their order even when they spill to disk.',
+    'Each sort uses its own collator strength; in Kettle, sorts fed by one step race to set a shared one.',
+  ],
   settings: {
     keys: list('fields/field', sortKey),
     unique: flag('unique_rows'),
