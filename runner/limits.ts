@@ -7,6 +7,10 @@ export const LIMITS = {
   steps: 2000,
   entries: 2000,
   openBranches: 500,
+  /** An archive may expand to this size, or to `unzipRatio` times its own if that is more. */
+  unzippedBytes: 1024 * MiB,
+  unzipRatio: 200,
+  zipEntries: 1_000_000,
   copiesOfStep: 256,
   nesting: 50,
   expandedTextLength: 16 * MiB,

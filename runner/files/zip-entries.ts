@@ -21,12 +21,16 @@ class RangeReader extends yauzl.RandomAccessReader {
   }
 }
 
+export async function openZip(file: FileRef, options?: yauzl.Options): Promise<yauzl.ZipFile> {
+  const info = await file.stat();
+  if (!info) throw new Error('no such file');
+  return yauzl.fromRandomAccessReaderPromise(new RangeReader(file), info.size, options);
+}
+
 /** For each file in a Zip archive, a function that opens it. macOS's own side files are left out. */
 export async function* zipEntries(file: FileRef): AsyncGenerator<() => Promise<Readable>> {
   try {
-    const info = await file.stat();
-    if (!info) throw new Error('no such file');
-    const archive = await yauzl.fromRandomAccessReaderPromise(new RangeReader(file), info.size);
+    const archive = await openZip(file);
     for await (const entry of archive.eachEntry()) {
       if (entry.fileName.endsWith('/') || entry.fileName.startsWith('__MACOSX/')) continue;
       yield () => archive.openReadStreamPromise(entry);

@@ -9,7 +9,9 @@ const MOST_ARGUMENTS = 20;
 
 /** `argument0`, `argument1` and so on, up to the first that is empty. */
 export const listedArguments: Setting<string[]> = derived(
-  group(Object.fromEntries(Array.from({ length: MOST_ARGUMENTS }, (_, i) => [i, text(`argument${i}`)]))),
+  group(
+    Object.fromEntries(Array.from({ length: MOST_ARGUMENTS }, (_, i) => [i, text(`argument${i}`)])),
+  ),
   (byIndex, variables) => {
     const all = [...Object.values(byIndex), ''];
     return all.slice(0, all.indexOf('')).map((argument) => variables.expand(argument));
@@ -43,7 +45,7 @@ export function currentRow({ assignment, result }: Entry): StoredRows | undefine
   return assignment.row === undefined ? undefined : rowAt(result.rows, assignment.row);
 }
 
-export function rowAsArguments(row: StoredRows): string[] {
+function rowAsArguments(row: StoredRows): string[] {
   return rowsAsText([row])[0].map((value) => value ?? '');
 }
 
@@ -51,7 +53,9 @@ export function rowAsArguments(row: StoredRows): string[] {
 export function argumentsFor(entry: Entry<CallSettings>, row?: StoredRows): string[] {
   const { argumentsFromRow, arguments: own } = entry.settings;
   if (argumentsFromRow) return row ? rowAsArguments(row) : [];
-  return own.length > 0 ? own : entry.assignment.arguments.map((one) => entry.variables.expand(one));
+  return own.length > 0
+    ? own
+    : entry.assignment.arguments.map((one) => entry.variables.expand(one));
 }
 
 /** Each listed parameter, with its own value and the text of its field. */

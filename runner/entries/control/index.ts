@@ -6,6 +6,7 @@ export const controlEntries: EntryRegistry = {
   JOB: () => import('./job.js'),
   MSGBOX_INFO: () => import('./message-box.js'),
   SET_VARIABLES: () => import('./set-variables.js'),
+  SHELL: () => import('./shell.js'),
   SIMPLE_EVAL: () => import('./simple-eval.js'),
   SPECIAL: () => import('./special.js'),
   SUCCESS: () => import('./success.js'),

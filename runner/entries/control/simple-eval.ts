@@ -2,9 +2,10 @@ import { failed } from '../../errors.js';
 import { defineEntry } from '../../job/declaration.js';
 import type { Entry } from '../../job/entry.js';
 import { fieldAsText, rowAt } from '../../job/result-rows.js';
-import { choice, expanded, flag, parsed, text, type Settings } from '../../kettle/settings.js';
+import { choice, expanded, flag, text, type Settings } from '../../kettle/settings.js';
 import { compileDateMask } from '../../values/date-mask.js';
 import { compileJavaRegex } from '../../values/java-regex.js';
+import { items, ORDER_TEST, readNumber, testCode, testOrder } from '../order-test.js';
 
 const inList = (value: string, list: string) => items(list).some((item) => item.trim() === value);
 
@@ -22,30 +23,14 @@ const TEXT_TESTS: Record<string, (value: string, other: string) => boolean> = {
   notinlist: (value, other) => !inList(value, other),
 };
 
-const ORDER_TESTS: Record<string, (value: number, other: number) => boolean> = {
-  equal: (value, other) => value === other,
-  different: (value, other) => value !== other,
-  smaller: (value, other) => value < other,
-  smallequal: (value, other) => value <= other,
-  greater: (value, other) => value > other,
-  greaterequal: (value, other) => value >= other,
-};
-
-/** Spoon writes a code for both kinds of test, and Kettle takes an unknown one for `equal`. */
-const testCode = (tag: string, codes: string[]) =>
-  parsed(tag, (given) => codes.find((code) => code === given.toLowerCase()) ?? 'equal');
-
 const settings = {
   source: choice('valuetype', ['field', 'variable'], 'field'),
   field: expanded('fieldname'),
   variable: text('variablename'),
   type: choice('fieldtype', ['string', 'number', 'datetime', 'boolean'], 'string'),
   mask: expanded('mask', 'M/d/yy h:mm a'),
-  other: expanded('comparevalue'),
-  least: expanded('minvalue'),
-  greatest: expanded('maxvalue'),
   textTest: testCode('successcondition', Object.keys(TEXT_TESTS)),
-  orderTest: testCode('successnumbercondition', [...Object.keys(ORDER_TESTS), 'between', 'inlist', 'notinlist']),
+  test: ORDER_TEST,
   wanted: choice('successbooleancondition', { true: true, false: false }, true),
   whenSet: flag('successwhenvarset'),
 };
@@ -58,13 +43,15 @@ export default defineEntry({
   departures: ['A date is compared with every date of a list; Kettle reads only the first.'],
   settings,
   run(entry) {
-    const { source, variable, whenSet, type, other, textTest, wanted } = entry.settings;
+    const { source, variable, whenSet, type, mask, test, textTest, wanted } = entry.settings;
+    const { other } = test;
     if (source === 'variable' && variable === '') throw failed('no variable is named');
     const name = variable.trim().replace(/^(\$\{|%%)(.*)(\}|%%)$/, '$2');
     if (source === 'variable' && whenSet) return entry.variables.get(name) !== undefined;
     const value = valueOf(entry);
     if (type === 'boolean') return /^(y|yes|true|1)$/i.test(value) === wanted;
-    if (type !== 'string') return testOrder(value, entry.settings);
+    const read = type === 'number' ? readNumber : (date: string) => readDate(date, mask);
+    if (type !== 'string') return testOrder(read(value), test, read);
     // Kettle takes any variable for empty unless it is one of Java's system properties.
     const asksIfEmpty = source === 'variable' && textTest === 'equal' && other === '';
     if (asksIfEmpty && !isSystemProperty(name, entry)) return true;
@@ -80,27 +67,6 @@ function isSystemProperty(name: string, { host, assignment, variables }: Entry):
 function valueOf({ settings: { source, field, variable }, variables, result }: Entry<Own>): string {
   if (source === 'field') return fieldAsText(rowAt(result.rows, 0), field) ?? '';
   return variables.expand(/\$[{[]|%%|[}\]]/.test(variable) ? variable : `\${${variable}}`);
-}
-
-function items(list: string): string[] {
-  return list.replace(/,+$/, '').split(',');
-}
-
-function testOrder(text: string, { type, mask, orderTest, other, least, greatest }: Own): boolean {
-  const read = type === 'number' ? readNumber : (date: string) => readDate(date, mask);
-  const value = read(text);
-  if (orderTest === 'between') {
-    if (read(least) >= read(greatest)) throw failed(`${least} is not less than ${greatest}`);
-    return value >= read(least) && value <= read(greatest);
-  }
-  if (!orderTest.endsWith('inlist')) return ORDER_TESTS[orderTest](value, read(other));
-  return items(other).some((item) => read(item) === value) === (orderTest === 'inlist');
-}
-
-function readNumber(text: string): number {
-  const match = /^\s*([+-]?(NaN|Infinity|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?))[dDfF]?\s*$/.exec(text);
-  if (!match) throw failed(`"${text}" is not a number`);
-  return Number(match[1]);
 }
 
 function readDate(text: string, mask: string): number {
