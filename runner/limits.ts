@@ -19,6 +19,7 @@ export const LIMITS = {
   distinctKeys: 16_000_000,
   textLineBytes: 64 * MiB,
   wholeFileBytes: 256 * MiB,
+  workbookPartBytes: 1024 * MiB,
   sourceBytes: 256 * MiB,
   carriedBytes: 256 * MiB,
   carriedFiles: 10_000,

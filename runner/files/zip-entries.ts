@@ -39,3 +39,22 @@ export async function* zipEntries(file: FileRef): AsyncGenerator<() => Promise<R
     throw fileFailure('unzip', file.path, error);
   }
 }
+
+export interface ZipMember {
+  /** Once it is unpacked. */
+  size: number;
+  open(): Promise<Readable>;
+}
+
+/** The files of a Zip archive by name, to be opened in any order. */
+export async function zipMembers(file: FileRef, size: number): Promise<Map<string, ZipMember>> {
+  const options = { autoClose: false };
+  const archive = await yauzl.fromRandomAccessReaderPromise(new RangeReader(file), size, options);
+  const members = new Map<string, ZipMember>();
+  for await (const entry of archive.eachEntry()) {
+    const open = () => archive.openReadStreamPromise(entry);
+    if (!entry.fileName.endsWith('/'))
+      members.set(entry.fileName, { size: entry.uncompressedSize, open });
+  }
+  return members;
+}

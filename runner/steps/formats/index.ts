@@ -1,3 +1,5 @@
 import type { StepRegistry } from '../../transformation/declaration.js';
 
-export const formatsSteps: StepRegistry = {};
+export const formatsSteps: StepRegistry = {
+  ExcelInput: () => import('./excel-input.js'),
+};

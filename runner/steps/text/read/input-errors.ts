@@ -12,14 +12,19 @@ import { OutputFile } from '../../files/output-file.js';
 import type { InputSettings } from './input-settings.js';
 
 type InputStep = Step<InputSettings>;
+type NotingStep = Step<Pick<InputSettings, 'encoding' | 'missingFileNotes'>>;
 
 /** One of Kettle's error files for one input file. It is made only if there is something to note. */
 export class ErrorNotes {
-  readonly #step: InputStep;
+  readonly #step: NotingStep;
   readonly #name?: string;
   #output?: OutputFile;
 
-  constructor(step: InputStep, where: { folder: string; extension: string }, about: FileRef) {
+  constructor(
+    step: NotingStep,
+    where: { folder: string; extension: string },
+    about: { name: string },
+  ) {
     this.#step = step;
     if (where.folder === '') return;
     const stamp = compileDateMask('ddMMyyyy-HHmmss').format(step.run.startedAt);
@@ -39,7 +44,7 @@ export class ErrorNotes {
   }
 }
 
-export async function noteMissingFile(step: InputStep, missing: MissingFile): Promise<void> {
+export async function noteMissingFile(step: NotingStep, missing: MissingFile): Promise<void> {
   step.log.warn(describeMissing(missing));
   const notes = new ErrorNotes(step, step.settings.missingFileNotes, missing.file);
   await notes.add([missing.isAbsent ? 'This file does not exist' : 'This file was not accessible']);
