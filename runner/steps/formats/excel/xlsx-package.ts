@@ -67,7 +67,9 @@ export class XlsxPackage {
   /** Parses a part, and pauses after each chunk. */
   async *stream(part: string, listener: PartListener): AsyncGenerator<void> {
     const parser = new SaxesParser({ position: false });
-    parser.on('opentag', (tag) => listener.open(withoutPrefix(tag.name), tag.attributes));
+    parser.on('opentag', (tag) =>
+      listener.open(withoutPrefix(tag.name), tag.attributes as Attributes),
+    );
     parser.on('closetag', (tag) => listener.close?.(withoutPrefix(tag.name)));
     parser.on('text', (text) => listener.text?.(text));
     parser.on('cdata', (text) => listener.text?.(text));
