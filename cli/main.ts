@@ -11,6 +11,8 @@ import { addOperatorVerb } from './operator.js';
 import { addPodVerb } from './pod.js';
 import { addRunVerb } from './run.js';
 import { addTestVerb } from './test.js';
+import { CLUSTER_VERBS } from './cluster-verbs.js';
+import { SCHEDULE_VERBS } from './schedule-verbs.js';
 import { VERSION } from './version.js';
 
 const program = new Command('samovar')
@@ -26,6 +28,7 @@ addPlanVerb(program);
 addGraphVerb(program);
 addTestVerb(program);
 addDropInVerbs(program);
+for (const addVerb of [...SCHEDULE_VERBS, ...CLUSTER_VERBS]) addVerb(program);
 addOperatorVerb(program);
 addPodVerb(program);
 

@@ -6,12 +6,18 @@ import type { Logger } from '../runner/telemetry/log.js';
 import { Broker } from '../runner/transport/control/broker.js';
 import type { Controller, ControllerContext } from './controllers/controller.js';
 import { EtlJobController } from './controllers/etljob/controller.js';
+import { REPOSITORY_CONTROLLERS } from './controllers/etlrepository/index.js';
+import { SCHEDULE_CONTROLLERS } from './controllers/etlschedule/index.js';
 import { KubeClient } from './kube/client.js';
 import { Election } from './kube/lease.js';
 import { Fleet } from './pods/fleet.js';
 import type { OperatorSettings } from './settings.js';
 
-const CONTROLLERS: (new (context: ControllerContext) => Controller)[] = [EtlJobController];
+const CONTROLLERS: (new (context: ControllerContext) => Controller)[] = [
+  EtlJobController,
+  ...SCHEDULE_CONTROLLERS,
+  ...REPOSITORY_CONTROLLERS,
+];
 
 /** Runs until `stop` is aborted. It throws if it loses the lead: a new process starts clean. */
 export async function runOperator(settings: OperatorSettings, log: Logger, stop: AbortSignal) {

@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import { stringify } from 'yaml';
+import { REPOSITORY_KINDS } from '../controllers/etlrepository/index.js';
+import { SCHEDULE_KINDS } from '../controllers/etlschedule/index.js';
 import { customResourceDefinition } from './crd.js';
 import { ETL_JOB } from './etljob.js';
 import type { Kind } from './kind.js';
 import { referenceTable } from './reference.js';
 
-const KINDS: Kind[] = [ETL_JOB];
+const KINDS: Kind[] = [ETL_JOB, ...SCHEDULE_KINDS, ...REPOSITORY_KINDS];
 
 /** What each file that derives from a kind should hold, by its path in the repository. */
 export function generatedFiles(): Map<string, string> {

@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export const SCHEDULE_VERBS: ((program: Command) => void)[] = [];
