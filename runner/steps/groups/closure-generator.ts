@@ -8,7 +8,7 @@ import type { Field, Value } from '../../values/types.js';
 import { compileExactKey } from './keys/exact-key.js';
 import { hashMapOrder } from './keys/hash-order.js';
 import { KeyFields } from './keys/key-fields.js';
-import { counterField } from './new-field.js';
+import { counterField } from './counter-field.js';
 
 export default defineStep({
   ids: ['ClosureGenerator'],
@@ -36,7 +36,8 @@ export default defineStep({
     }
     const writer = step.output.rows(await step.outputLayout());
     for (const child of tree.children()) {
-      for (const [ancestor, distance] of tree.ancestry(child)) writer.add([ancestor, child, distance]);
+      for (const [ancestor, distance] of tree.ancestry(child))
+        writer.add([ancestor, child, distance]);
       if (writer.isFull) await writer.flush();
     }
   },

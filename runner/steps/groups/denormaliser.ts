@@ -12,7 +12,8 @@ import { nullWinsMinimum, withZeroRule } from './aggregates/null-rules.js';
 import { groupFieldsSetting } from './aggregates/settings.js';
 import { KeyFields } from './keys/key-fields.js';
 import { readGroups, UNGROUPED_INPUT_LIMIT } from './keys/read-groups.js';
-import { counterField, newField } from './new-field.js';
+import { createDefaultField } from '../../values/defaults.js';
+import { counterField } from './counter-field.js';
 import { positionsWithout, SummaryRows } from './summary-rows.js';
 
 const DECIMAL128_DIGITS = 34;
@@ -53,7 +54,7 @@ export default defineStep({
   needsSortedInput: ({ groupFields }) => groupFields.length > 0,
   fields({ settings: { keyField, targets }, input, name: origin }) {
     const added = targets.map(({ name, type, length, precision }) =>
-      newField(name, type, { length, precision, origin }),
+      createDefaultField(name, type, { length, precision, origin }),
     );
     return input.pick(keptFields(input, keyField, targets)).append(added);
   },

@@ -3,7 +3,7 @@ import { ValueColumn } from '../../rows/column.js';
 import { defineStep } from '../../transformation/declaration.js';
 import { compileGroupStarts } from './keys/group-starts.js';
 import { KeyFields } from './keys/key-fields.js';
-import { counterField } from './new-field.js';
+import { counterField } from './counter-field.js';
 
 export default defineStep({
   ids: ['FieldsChangeSequence'],
@@ -28,7 +28,9 @@ export default defineStep({
       const numbers = Array.from(startsOf(batch), (isStart) => {
         return (number = isStart ? start : number + increment);
       });
-      await step.output.send(resultField ? batch.extend(output, [new ValueColumn(numbers)]) : batch);
+      await step.output.send(
+        resultField ? batch.extend(output, [new ValueColumn(numbers)]) : batch,
+      );
     }
   },
 });

@@ -22,7 +22,7 @@ import {
 } from './aggregates/settings.js';
 import { KeyFields } from './keys/key-fields.js';
 import { readGroups, UNGROUPED_INPUT_LIMIT, type GroupReader } from './keys/read-groups.js';
-import { counterField } from './new-field.js';
+import { counterField } from './counter-field.js';
 import { SummaryRows } from './summary-rows.js';
 
 type GroupByStep = Step<{ grouping: Grouping; allRows: boolean; lineField: string }>;

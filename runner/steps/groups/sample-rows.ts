@@ -3,7 +3,7 @@ import { expanded } from '../../kettle/settings.js';
 import { ValueColumn } from '../../rows/column.js';
 import { defineStep } from '../../transformation/declaration.js';
 import type { Logger } from '../../telemetry/log.js';
-import { counterField } from './new-field.js';
+import { counterField } from './counter-field.js';
 
 export default defineStep({
   ids: ['SampleRows'],

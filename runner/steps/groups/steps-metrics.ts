@@ -5,7 +5,7 @@ import { Layout } from '../../rows/layout.js';
 import { defineStep } from '../../transformation/declaration.js';
 import { createField } from '../../values/types.js';
 import { requireAwaitable } from '../flow/awaitable.js';
-import { counterField } from './new-field.js';
+import { counterField } from './counter-field.js';
 
 const fieldNames = group({
   step: expanded('stepnamefield'),

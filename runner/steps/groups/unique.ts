@@ -5,7 +5,7 @@ import type { RowAt } from '../joins/sorted/cursor.js';
 import { compileRejection, duplicatesSetting } from './duplicates.js';
 import { KeyFields } from './keys/key-fields.js';
 import { readGroups, UNGROUPED_INPUT_LIMIT } from './keys/read-groups.js';
-import { counterField } from './new-field.js';
+import { counterField } from './counter-field.js';
 import { SummaryRows } from './summary-rows.js';
 
 export default defineStep({

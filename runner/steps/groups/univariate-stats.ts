@@ -5,7 +5,7 @@ import { Layout } from '../../rows/layout.js';
 import { defineStep } from '../../transformation/declaration.js';
 import { compileConversion } from '../../values/conversion.js';
 import { isNumeric } from '../../values/type-names.js';
-import { newField } from './new-field.js';
+import { createDefaultField } from '../../values/defaults.js';
 
 const request = group({
   source: text('source_field_name'),
@@ -36,7 +36,7 @@ export default defineStep({
   needsAllRows: true,
   fields({ settings, name: origin }) {
     const names = settings.requests.flatMap(resultNames);
-    return Layout.EMPTY.append(names.map((name) => newField(name, 'Number', { origin })));
+    return Layout.EMPTY.append(names.map((name) => createDefaultField(name, 'Number', { origin })));
   },
   async run(step) {
     const tallies = step.settings.requests.map((one) => new Tally(one));

@@ -8,7 +8,8 @@ import type { Step } from '../../transformation/step.js';
 import { compileFormatter } from '../../values/conversion.js';
 import { createField, type Field } from '../../values/types.js';
 import { fieldOrBlank } from '../groups/aggregates/aggregation.js';
-import { counterField, newField } from '../groups/new-field.js';
+import { createDefaultField } from '../../values/defaults.js';
+import { counterField } from '../groups/counter-field.js';
 import { ALGORITHMS, compileMatcher } from './fuzzy-algorithms.js';
 import { keyOf } from './sorted/sorted-inputs.js';
 
@@ -78,7 +79,9 @@ function retrieved({ closestOnly, algorithm, values }: FuzzySettings) {
 
 function scoreFieldOf({ scoreField, algorithm }: FuzzySettings, origin: string): Field {
   if (algorithm.kind === 'distance') return counterField(scoreField, origin);
-  return newField(scoreField, algorithm.kind === 'sound' ? 'String' : 'Number', { origin });
+  return createDefaultField(scoreField, algorithm.kind === 'sound' ? 'String' : 'Number', {
+    origin,
+  });
 }
 
 function addedFields(settings: FuzzySettings, lookup: Layout, origin: string): Field[] {

@@ -10,7 +10,7 @@ import { compileConversion } from '../../values/conversion.js';
 import type { Field, Value } from '../../values/types.js';
 import { KeyFields } from '../groups/keys/key-fields.js';
 import { ABSENT, KeyIndex } from '../groups/keys/key-index.js';
-import { newField } from '../groups/new-field.js';
+import { createDefaultField } from '../../values/defaults.js';
 import { namingRow } from './naming-row.js';
 import { RowStore } from '../groups/row-store.js';
 import { parseLookupDefault } from './lookup-default.js';
@@ -70,7 +70,7 @@ export default defineStep({
 });
 
 function retrievedField({ name, rename, type }: Retrieved, lookup: Layout, origin: string): Field {
-  if (lookup.indexOf(name) < 0) return newField(rename || name, type, { origin });
+  if (lookup.indexOf(name) < 0) return createDefaultField(rename || name, type, { origin });
   return { ...lookup.field(name), name: rename || name, origin };
 }
 

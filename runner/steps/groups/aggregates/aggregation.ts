@@ -5,7 +5,8 @@ import type { Layout } from '../../../rows/layout.js';
 import { compileNullTest } from '../../../values/conversion.js';
 import { isNumeric } from '../../../values/type-names.js';
 import { createField, type Field, type Value, type ValueType } from '../../../values/types.js';
-import { counterField, newField } from '../new-field.js';
+import { createDefaultField } from '../../../values/defaults.js';
+import { counterField } from '../counter-field.js';
 import {
   average,
   concatenation,
@@ -40,7 +41,7 @@ export function sizedResultField(setting: AggregateSetting, input: Layout, origi
   if (isCount(kind)) return counterField(name, origin);
   if (picksValue(kind)) return { ...subject, name, lazy: undefined };
   const { length, precision } = subject;
-  return newField(name, resultType(setting, subject), { length, precision, origin });
+  return createDefaultField(name, resultType(setting, subject), { length, precision, origin });
 }
 
 /** The result field elsewhere: it has its subject's mask. */
@@ -48,7 +49,7 @@ export function maskedResultField(setting: AggregateSetting, input: Layout, orig
   const subject = fieldOrBlank(input, setting.subject);
   const field = isCount(setting.kind)
     ? counterField(setting.name, origin)
-    : newField(setting.name, resultType(setting, subject), { origin });
+    : createDefaultField(setting.name, resultType(setting, subject), { origin });
   return input.indexOf(setting.subject) < 0 ? field : { ...field, mask: subject.mask };
 }
 

@@ -1,4 +1,5 @@
 import os from 'node:os';
+import { isMainThread } from 'node:worker_threads';
 import { failed } from '../../../errors.js';
 import type { Step } from '../../../transformation/step.js';
 
@@ -11,17 +12,18 @@ let openShares = 0;
 /** One sort's part of the memory that all the running sorts of a process may fill. */
 export class MemoryShare {
   readonly #budget: number;
-  readonly #copies: number;
+  readonly #leastSharers: number;
 
-  constructor({ variables, copy }: Step) {
+  constructor({ variables, copy, run }: Step) {
     this.#budget = budgetOf(variables.get(VARIABLE) || process.env[VARIABLE]);
-    this.#copies = copy.count;
+    // Sorts on other threads cannot be counted as they come and go, so each has a fixed part.
+    const sorts = run.transformation.steps.filter(({ type }) => type === 'SortRows').length;
+    this.#leastSharers = copy.count * (isMainThread ? 1 : sorts);
     openShares++;
   }
 
   get bytes(): number {
-    // Copies may run on other threads, where they are not counted.
-    return this.#budget / Math.max(openShares, this.#copies);
+    return this.#budget / Math.max(openShares, this.#leastSharers);
   }
 
   close(): void {

@@ -57,7 +57,7 @@ export class Sorter {
     await this.#spillHeldRows();
   }
 
-  async *drain(): AsyncGenerator<Batch> {
+  async *drain(): AsyncGenerator<Batch, void> {
     if (this.#runs.length === 0) return yield* this.#sortHeldRows(BATCH_ROWS);
     await this.#spillHeldRows();
     while (this.#runs.length > RUNS_MERGED_AT_ONCE) await this.#mergeToLongerRuns();
@@ -70,7 +70,7 @@ export class Sorter {
     this.#file = undefined;
   }
 
-  *#sortHeldRows(blockRows: number): Generator<Batch> {
+  *#sortHeldRows(blockRows: number): Generator<Batch, void> {
     const held = this.#store.toBatch();
     this.#store = new RowStore(this.#layout);
     const order = sortedOrder(this.#key.fields, this.#key.columnsOf(held), held.length);
