@@ -36,7 +36,7 @@ function plainPath(name: string): string {
 
 /** The longest prefix wins. Prefixes are whole parts of a path, in any letter case. */
 function applyMappings(location: string, mappings: Record<string, string>): string | undefined {
-  const single = (text: string) => text.replace(/(?<=[^:/])\/{2,}/g, '/');
+  const single = (text: string) => text.replace(/(?<=[^:/]|^[a-z]:)\/{2,}/gi, '/');
   const wanted = single(location);
   const [match] = Object.entries(mappings)
     .map(([prefix, target]) => ({ prefix: single(plainPath(prefix)).replace(/\/$/, ''), target }))

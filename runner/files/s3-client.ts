@@ -17,6 +17,8 @@ export function s3Client(credentials?: S3Credentials): Promise<S3> {
 }
 
 async function createClient(endpoint?: string, credentials?: S3Credentials): Promise<S3> {
+  // Its notice about future Node versions is not the user's concern.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const { S3 } = await import('@aws-sdk/client-s3');
   const { AWS_REGION, AWS_DEFAULT_REGION } = process.env;
   return new S3({

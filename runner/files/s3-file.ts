@@ -144,10 +144,12 @@ export class S3File implements FileRef {
         await remove(this.#key);
         return;
       }
-      if (!recursive && (await this.list()).length > 0) throw new Error('it is not empty');
       for await (const { Contents = [] } of this.#pages(client)) {
-        await Promise.all(Contents.map(({ Key = '' }) => remove(Key)));
+        const keys = Contents.map(({ Key = '' }) => Key).filter((key) => key !== this.#prefix);
+        if (!recursive && keys.length > 0) throw new Error('it is not empty');
+        await Promise.all(keys.map(remove));
       }
+      if (this.#key !== '') await remove(this.#prefix);
     });
   }
 

@@ -9,6 +9,9 @@ const BYTE_ORDER_MARKS = [
   { mark: Buffer.from([0xfe, 0xff]), encoding: 'UTF-16BE' },
 ];
 const LONGEST_MARK = 4;
+/** In GB18030, Big5 and their kin, a lower byte is always a whole character. */
+const LEAST_TRAIL_BYTE = 0x30;
+const MOST_HELD_BYTES = 1 << 20;
 
 type Transcoder = (chunk?: Buffer) => Buffer;
 
@@ -64,8 +67,14 @@ function decoding({ name }: Charset, onInvalid: () => void): Transcoder {
   const decoder = iconv().getDecoder(name, {
     defaultEncoding: name === 'utf32' ? 'utf32be' : 'utf16be',
   });
+  let held: Buffer = Buffer.alloc(0);
   return (chunk) => {
-    const text = (chunk ? decoder.write(chunk) : decoder.end()) ?? '';
+    const bytes = Buffer.concat([held, chunk ?? Buffer.of()]);
+    // iconv-lite drops a character of output when a chunk cuts one that needs a surrogate pair.
+    const cut = bytes.findLastIndex((byte) => byte < LEAST_TRAIL_BYTE) + 1;
+    const whole = chunk && bytes.length - cut < MOST_HELD_BYTES ? bytes.subarray(0, cut) : bytes;
+    held = bytes.subarray(whole.length);
+    const text = decoder.write(whole) + (chunk ? '' : (decoder.end() ?? ''));
     if (text.includes('\ufffd')) onInvalid();
     return Buffer.from(text);
   };

@@ -36,10 +36,10 @@ export class OutputFile {
   static async open(step: Step, file: FileRef, options: OutputOptions = {}): Promise<OutputFile> {
     const output = new OutputFile(step, file, options);
     step.run.onClose(() => output.#writer?.discard());
-    if (!options.append) await output.#openWriter();
+    await output.#join();
+    if (!options.append) output.#writer = await output.#openWriter();
     // Another step may yet replace the file, so one to append to is only created for now.
-    else if (!(await file.stat())) await (await file.write(options)).commit();
-    output.#writers.push(output);
+    else if (!(await file.stat())) await (await output.#openWriter()).commit();
     if (options.addToResult) step.addResultFile(file.url);
     return output;
   }
@@ -48,7 +48,7 @@ export class OutputFile {
   async write(bytes: Uint8Array): Promise<void> {
     if (bytes.length === 0) return;
     if (!this.#hasContent) await this.#claim();
-    await (this.#writer ?? (await this.#openWriter())).write(bytes);
+    await (this.#writer ??= await this.#openWriter()).write(bytes);
   }
 
   /** Call it once, when the file is complete. */
@@ -64,8 +64,15 @@ export class OutputFile {
 
   async #openWriter(): Promise<FileWriter> {
     const { compression = 'None', entryName = this.file.name } = this.#options;
-    this.#writer = await this.file.write(this.#options);
-    return (this.#writer = await compressing(this.#writer, compression, entryName));
+    return compressing(await this.file.write(this.#options), compression, entryName);
+  }
+
+  /** Writers that are done come first, so a file that is opened after them may replace theirs. */
+  async #join(): Promise<void> {
+    const done = this.#writers.filter((other) => other.#isFinished);
+    const active = this.#writers.filter((other) => !other.#isFinished);
+    this.#writers.splice(0, Infinity, ...active, this);
+    for (const other of done) await other.#publish();
   }
 
   /** Settles with the file's other writers, so that none of them loses rows in silence. */

@@ -56,7 +56,7 @@ function outputFields({ settings, name, input, info }: LayoutContext<InputSettin
   ]);
 }
 
-interface Source {
+export interface Source {
   file: FileRef;
   leading?: Row;
 }

@@ -128,7 +128,11 @@ function requireDosEnd({ bytes, end, number }: Line): void {
 /** In the "mixed" format a CR with no LF is dropped, unless the file's lines all end that way. */
 export async function* dropLoneReturns(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let hasLineFeeds = false;
-  for await (const chunk of chunks) {
+  let held: Buffer = Buffer.alloc(0);
+  for await (const next of chunks) {
+    const bytes = held.length === 0 ? next : Buffer.concat([held, next]);
+    const chunk = bytes.at(-1) === CR ? bytes.subarray(0, -1) : bytes;
+    held = bytes.subarray(chunk.length);
     hasLineFeeds ||= chunk.includes(LF);
     let start = 0;
     const pieces: Buffer[] = [];
