@@ -1,5 +1,8 @@
 import type { StepRegistry } from '../../transformation/declaration.js';
 
 export const scriptsSteps: StepRegistry = {
+  Janino: () => import('./janino.js'),
+  JavaFilter: () => import('./java-filter.js'),
   ScriptValueMod: () => import('./script-value.js'),
+  UserDefinedJavaClass: () => import('./user-defined-java-class.js'),
 };
