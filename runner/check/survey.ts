@@ -1,6 +1,6 @@
 import { toFailure, type ErrorCode } from '../errors.js';
 import { kindOfFile, type PreflightHost } from '../job/preflight.js';
-import { ownVariables, prepareEntry, refuseUnbuiltJobFeatures } from '../job/prepare.js';
+import { ownVariables, prepareEntry } from '../job/prepare.js';
 import { loadJob, runningEntries } from '../kettle/job.js';
 import type { Parameter } from '../kettle/parameters.js';
 import { loadTransformation, runningSteps } from '../kettle/transformation.js';
@@ -71,7 +71,6 @@ async function readJob(survey: Survey, host: PreflightHost): Promise<void> {
   host.loaded?.set(survey.file, job);
   const variables = new Variables({ ...host.environment, ...ownVariables(job, {}) });
   Object.assign(survey, { root: job.element, parameters: job.parameters, variables });
-  await attempt(survey, () => refuseUnbuiltJobFeatures(job));
   await addParts(survey, runningEntries(job), (entry) => prepareEntry(entry, job, variables, host));
 }
 

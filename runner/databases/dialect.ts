@@ -111,6 +111,8 @@ export interface Dialect {
   /** Whether TRUNCATE, CREATE and the like can be rolled back. */
   rollsBackDefinitions: boolean;
   savepoint: { set: string; undo: string; release?: string };
+  /** Keeps other writers out of a table until the transaction or the connection ends. */
+  lockTable(table: string): string;
   /** A string as SQL, as Kettle writes it. */
   quoteString(text: string): string;
   /** A query for the next values of a sequence. Absent if Kettle knows of no sequences there. */

@@ -1,9 +1,9 @@
 import type { Failure } from '../errors.js';
 import type { VariableScope, VariableValues } from '../kettle/variables.js';
 import type { LogLevel } from '../telemetry/log.js';
-import type { StepMetrics } from '../transformation/outcome.js';
+import type { LoggedRun, StepMetrics } from '../transformation/outcome.js';
 import type { JobGraph } from './graph.js';
-import type { Result } from './result.js';
+import type { Counts, Result } from './result.js';
 
 // Everything here is plain data, and crosses processes as JSON.
 
@@ -34,6 +34,22 @@ export interface JobLaunch extends JobScope {
   graph: JobGraph;
 }
 
+/** How an entry last ended, for the job's log tables. */
+export interface EntryVerdict {
+  name: string;
+  success: boolean;
+  errors: number;
+  counts: Counts;
+  rows: number;
+  files: number;
+}
+
+export interface JobClosing {
+  stopped: boolean;
+  failure?: Failure;
+  entries: EntryVerdict[];
+}
+
 /** One execution of one entry. */
 export interface EntryAssignment extends JobScope {
   /** Rises through the run, and is never used again, not even after a resume. */
@@ -51,6 +67,10 @@ export interface EntryAssignment extends JobScope {
   jvmNames?: string[];
   /** For an entry that runs once for each row: which of the previous rows, from zero. */
   row?: number;
+  /** Present once START has recorded the job in its log tables. */
+  logged?: LoggedRun;
+  /** The job has ended with `previous`. START runs once more, only to record that. */
+  closing?: JobClosing;
 }
 
 export interface EntryReport {
@@ -63,4 +83,6 @@ export interface EntryReport {
   transformation?: { name: string; metrics: StepMetrics[] };
   /** The sub-job to run now. Its variables are only those that it does not inherit. */
   child?: JobLaunch;
+  /** From the START of a job that has log tables. */
+  logged?: LoggedRun;
 }

@@ -45,7 +45,7 @@ export interface Entry<S = unknown> {
   readonly assignment: EntryAssignment;
   readonly host: JobHost;
   /** For entries that run a transformation or a sub-job. */
-  readonly report: Pick<EntryReport, 'failure' | 'transformation' | 'child'>;
+  readonly report: Pick<EntryReport, 'failure' | 'transformation' | 'child' | 'logged'>;
   /** Null unsets it. The scope `parent-job` is the job that holds the entry. */
   setVariable(name: string, value: string | null, scope?: VariableScope): void;
   addResultFile(url: string, details?: Partial<Pick<ResultFile, 'type' | 'comment'>>): void;

@@ -47,10 +47,18 @@ function noteRetryPoint(branch: Branch, node: GraphNode, result: Result, retry: 
 
 export function followHops(track: Track, at: AtEntry, result: Result): void {
   const node = track.nodes[at.node];
+  if (track.job.logged) noteVerdict(track.job, node.name, result);
   const next = node.aborts ? [] : nodesAfter(node, result.success);
   if (next.length === 0) endPath(track, result);
   else if (node.parallel) fork(track, next, at.number + 1, result);
   else enterFirst(track, next, at.number + 1, result);
+}
+
+function noteVerdict(job: JobRun, name: string, result: Result): void {
+  const { success, errors, counts } = result;
+  const files = result.files.reduce((sum, parcel) => sum + parcel.count, 0);
+  const others = job.verdicts?.filter((verdict) => verdict.name !== name) ?? [];
+  job.verdicts = [...others, { name, success, errors, counts, rows: rowCount(result), files }];
 }
 
 function entering(node: GraphNode, result: Result): Result {

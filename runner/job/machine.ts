@@ -47,12 +47,13 @@ export function advance(before: JobState, event: JobEvent, graphs: Graphs): Tran
   if (event.type === 'resume') return resume(before, graphs);
   if (before.outcome) return { state: before, commands: [] };
   const state = { ...before, root: copyJob(before.root) };
-  const live = executions(state).filter(({ job }) => !job.stopped);
+  const live = executions(state).filter(({ job }) => !job.stopped && !job.closing);
   if (event.type === 'stop') {
     haltRun(state, event.failure);
   } else {
     const cursor = executions(state).find(({ at }) => at.id === event.id);
     if (!cursor) return { state: before, commands: [] };
+    if (cursor.job.closing) return closeJob(state, cursor, graphs, live);
     const report = event.type === 'lost' ? reportOfLoss(cursor, event.failure) : event.report;
     const isFatal = event.type === 'lost' ? !cursor.job.stopped : isRefusal(report);
     if (isFatal && report.failure) haltRun(state, report.failure);
@@ -68,8 +69,20 @@ export function runningAssignments(
 ): { assignment: EntryAssignment; cancelled: boolean }[] {
   return executions(state).map((cursor) => ({
     assignment: assignmentOf(state, cursor, graphs),
-    cancelled: cursor.job.stopped === true,
+    cancelled: cursor.job.stopped === true && !cursor.job.closing,
   }));
+}
+
+/** Whether or not its log tables could be written, the job ends as it did. */
+function closeJob(
+  state: JobState,
+  { at, branch, job }: Cursor,
+  graphs: Graphs,
+  live: Cursor[],
+): Transition {
+  job.closing = 'done';
+  branch.at = { kind: 'end', result: at.previous };
+  return settle(state, graphs, live);
 }
 
 function executions(state: JobState): Cursor[] {
@@ -99,7 +112,9 @@ function finish(state: JobState, cursor: Cursor, report: EntryReport, graphs: Gr
     at.child = { job: child, began: report.result };
     return;
   }
-  if (track.nodes[at.node].aborts) stopJob(job);
+  job.logged ??= report.logged;
+  const cannotStart = at.node === 0 && report.failure !== undefined;
+  if (track.nodes[at.node].aborts || cannotStart) stopJob(job);
   leaveEntry(track, at, report.result, retry);
 }
 
@@ -126,7 +141,13 @@ function resume(before: JobState, graphs: Graphs): Transition {
   const { retry } = before.root.branch;
   if (!before.outcome?.failure || !retry) return { state: before, commands: [] };
   const branch = copyBranch(retry.branch);
-  const root = { ...before.root, stopped: undefined, variables: retry.variables, branch };
+  const root = {
+    ...before.root,
+    stopped: undefined,
+    closing: undefined,
+    variables: retry.variables,
+    branch,
+  };
   const { nextId, jvmNames } = before;
   return settle({ version: 1, nextId, jvmNames, root, failedEntries: 0 }, graphs, []);
 }
@@ -141,7 +162,10 @@ function settle(state: JobState, graphs: Graphs, live: Cursor[]): Transition {
   );
   const runs = executions(state)
     .filter(({ at }) => at.id! >= firstNewId)
-    .map((cursor): JobCommand => ({ type: 'run', assignment: assignmentOf(state, cursor, graphs) }));
+    .map((cursor): JobCommand => ({
+      type: 'run',
+      assignment: assignmentOf(state, cursor, graphs),
+    }));
   return { state, commands: [...cancels, ...runs] };
 }
 
@@ -153,7 +177,11 @@ function failureOf(state: JobState, result: Result, graphs: Graphs): Failure | u
   return state.halt ?? state.root.branch.retry?.failure ?? unexplained;
 }
 
-function assignmentOf(state: JobState, { at, job, callers }: Cursor, graphs: Graphs): EntryAssignment {
+function assignmentOf(
+  state: JobState,
+  { at, job, callers }: Cursor,
+  graphs: Graphs,
+): EntryAssignment {
   const { file, nodes } = graphOf(job, graphs);
   return {
     id: at.id!,
@@ -172,5 +200,11 @@ function assignmentOf(state: JobState, { at, job, callers }: Cursor, graphs: Gra
     parameters: job.parameters,
     arguments: job.arguments,
     logging: job.logging,
+    logged: job.logged,
+    closing: job.closing && {
+      stopped: job.stopped === true,
+      failure: state.halt ?? job.branch.retry?.failure,
+      entries: job.verdicts ?? [],
+    },
   };
 }

@@ -1,5 +1,6 @@
 import { fromFailure, toFailure, type Failure, type Place } from '../errors.js';
 import { loadJob, runningEntries, type JobModel } from '../kettle/job.js';
+import { readLogTables } from '../kettle/log-tables.js';
 import { activateParameters } from '../kettle/parameters.js';
 import type { Call, FileKind } from '../kettle/reference.js';
 import { loadTransformation, runningSteps } from '../kettle/transformation.js';
@@ -10,7 +11,7 @@ import type { Logger } from '../telemetry/log.js';
 import { prepareStep, transformationVariables } from '../transformation/prepare.js';
 import { refuseUnbuiltTransformationFeatures } from '../transformation/refusals.js';
 import type { JobHost } from './entry.js';
-import { ownVariables, prepareEntry, refuseUnbuiltJobFeatures } from './prepare.js';
+import { ownVariables, prepareEntry } from './prepare.js';
 import { EXTENSIONS, resolveReference, type Caller } from './resolve-reference.js';
 
 export type PreflightHost = Pick<JobHost, 'findEntry' | 'findStep' | 'options' | 'environment'> & {
@@ -128,15 +129,24 @@ class Walk {
     }
   }
 
+  async #checkLogTables({ element: root }: JobModel | TransformationModel, variables: Variables) {
+    const { options } = this.#host;
+    for (const { connection } of Object.values(readLogTables(root, variables, options) ?? {})) {
+      this.#connections.add(connection);
+      const { validateConnection } = await import('../databases/target.js');
+      validateConnection(connection, { root, variables, options });
+    }
+  }
+
   #noteConnections(names: readonly string[] = []): void {
     for (const name of names) this.#connections.add(name);
   }
 
   async #visitJob(job: JobModel, visit: Visit): Promise<void> {
     const { options } = this.#host;
-    await this.#attempt(visit, () => refuseUnbuiltJobFeatures(job));
     const own = ownVariables(job, visit.parameters ?? {});
     const variables = new Variables({ ...visit.variables, ...own });
+    await this.#attempt(visit, () => this.#checkLogTables(job, variables));
     for (const entry of runningEntries(job)) {
       await this.#attempt(visit, async () => {
         const { declaration, settings } = await prepareEntry(entry, job, variables, this.#host);
@@ -153,6 +163,7 @@ class Walk {
     const { options, findStep } = this.#host;
     await this.#attempt(visit, () => refuseUnbuiltTransformationFeatures(transformation));
     const variables = transformationVariables(transformation, { parameters: {}, ...visit });
+    await this.#attempt(visit, () => this.#checkLogTables(transformation, variables));
     for (const step of runningSteps(transformation)) {
       await this.#attempt(visit, async () => {
         const site = { file: transformation.file, line: step.element.line, step: step.name };

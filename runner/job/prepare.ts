@@ -3,8 +3,9 @@ import { locate, unsupported } from '../errors.js';
 import { fileVariables } from '../kettle/file-variables.js';
 import { COMMON_ENTRY_TAGS, runningEntries } from '../kettle/job.js';
 import type { EntryModel, JobModel } from '../kettle/job.js';
+import { readLogTables } from '../kettle/log-tables.js';
 import { activateParameters } from '../kettle/parameters.js';
-import { group, refused, unknownTags } from '../kettle/settings.js';
+import { group, unknownTags } from '../kettle/settings.js';
 import { Variables, type VariableValues } from '../kettle/variables.js';
 import type { JobLaunch, VariableDifferences } from './assignment.js';
 import type { EntryDeclaration } from './declaration.js';
@@ -29,18 +30,12 @@ export interface JobRequest {
 
 type Preparer = Pick<JobHost, 'findEntry' | 'options'>;
 
-const UNBUILT_IN_JOBS = refused([
-  'logtable',
-  ...['job', 'jobentry', 'channel'].map((kind) => `${kind}-log-table/table`),
-]);
-
 /** Refuses what cannot run in this one file. It connects to nothing and changes nothing. */
 export async function prepareJob(
   job: JobModel,
   request: JobRequest,
   host: Preparer,
 ): Promise<JobLaunch> {
-  refuseUnbuiltJobFeatures(job);
   const own = ownVariables(job, request.parameters);
   const variables = new Variables({ ...request.variables, ...own });
   const entries = [];
@@ -51,19 +46,15 @@ export async function prepareJob(
     ([name, value]) => value !== '' && job.parameters.some((one) => one.name === name),
   );
   return {
-    graph: buildGraph(job, entries),
+    graph: buildGraph(
+      job,
+      entries,
+      readLogTables(job.element, variables, host.options) !== undefined,
+    ),
     variables: own,
     parameters: Object.fromEntries(given),
     arguments: request.arguments,
   };
-}
-
-export function refuseUnbuiltJobFeatures({ element, file }: JobModel): void {
-  try {
-    UNBUILT_IN_JOBS.read(element, new Variables());
-  } catch (error) {
-    throw locate(error, { file });
-  }
 }
 
 /** The variables that a job has over those that it inherits. */
@@ -99,7 +90,11 @@ export async function prepareEntry(
   }
 }
 
-function buildGraph({ file, name, copies }: JobModel, entries: PreparedEntry[]): JobGraph {
+function buildGraph(
+  { file, name, copies }: JobModel,
+  entries: PreparedEntry[],
+  hasLogTables: boolean,
+): JobGraph {
   const nodes = copies.map((copy): GraphNode => {
     const { declaration, settings } = entries.find(({ model }) => model === copy.entry)!;
     return {
@@ -110,6 +105,8 @@ function buildGraph({ file, name, copies }: JobModel, entries: PreparedEntry[]):
       hops: copy.hops.map(({ to, when }) => ({ to: copies.indexOf(to), when })),
     };
   });
+  // START then has work to do.
+  if (hasLogTables) nodes[0].marker = undefined;
   markDoomedNodes(nodes);
   const digest = createHash('sha256').update(JSON.stringify([file, name, nodes]));
   return { key: digest.digest('hex').slice(0, 16), file, name, nodes };

@@ -44,7 +44,7 @@ async function executeEntry(
   const model = runningEntries(job).find((one) => one.name === name);
   if (!model) throw failed('the job no longer has this entry');
   const which = row === undefined ? '' : ` for row ${row + 1}`;
-  host.log.about(job.name).basic(`Starting entry [${name}]${which}`);
+  if (!assignment.closing) host.log.about(job.name).basic(`Starting entry [${name}]${which}`);
   const prepared = await prepareEntry(model, job, variables, host);
   const entry = new RunningEntry(prepared, job, variables, assignment, host);
   await entry.execute();

@@ -47,9 +47,23 @@ export class Settler {
     for (;;) {
       this.#settleBranch({ branch: job.branch, job, nodes });
       if (job.branch.at.kind !== 'end') return undefined;
-      if (!nodes[0].repeats || job.stopped) return job.branch.at.result;
+      if (!nodes[0].repeats || job.stopped) return this.#close(job, job.branch.at.result);
       job.branch = branchAt(0, 0, began);
     }
+  }
+
+  /** A job that has log tables ends only once START has run again, to record the result. */
+  #close(job: JobRun, result: Result): Result | undefined {
+    if (!job.logged || job.closing === 'done') return result;
+    job.closing = 'begun';
+    job.branch.at = {
+      kind: 'entry',
+      node: 0,
+      number: 0,
+      previous: result,
+      id: this.#state.nextId++,
+    };
+    return undefined;
   }
 
   #settleBranch(track: Track): void {
@@ -92,7 +106,13 @@ export class Settler {
     const bare = { ...at, child: undefined };
     const inner = job.branch.retry;
     const child = inner && {
-      job: { ...job, stopped: undefined, branch: inner.branch, variables: inner.variables },
+      job: {
+        ...job,
+        stopped: undefined,
+        closing: undefined,
+        branch: inner.branch,
+        variables: inner.variables,
+      },
       began,
     };
     const retry = retryPoint(track, { ...bare, child }, inner?.failure);

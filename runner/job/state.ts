@@ -1,5 +1,6 @@
 import type { Failure } from '../errors.js';
-import type { JobScope, VariableDifferences } from './assignment.js';
+import type { LoggedRun } from '../transformation/outcome.js';
+import type { EntryVerdict, JobScope, VariableDifferences } from './assignment.js';
 import type { Result } from './result.js';
 
 /** A whole run as JSON. Only `machine.ts` changes it; drivers store it and read the top level. */
@@ -23,6 +24,11 @@ export interface JobRun extends JobScope {
   graph: string;
   /** It starts no more entries. */
   stopped?: boolean;
+  /** Present if it has log tables: what START learnt there, and how each entry last ended. */
+  logged?: LoggedRun;
+  verdicts?: EntryVerdict[];
+  /** Whether its end is being recorded in them, or has been. */
+  closing?: 'begun' | 'done';
   branch: Branch;
 }
 

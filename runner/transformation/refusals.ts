@@ -3,12 +3,9 @@ import { group, refused } from '../kettle/settings.js';
 import type { StepModel, TransformationModel } from '../kettle/transformation.js';
 import { Variables } from '../kettle/variables.js';
 
-const LOG_TABLES = ['trans', 'step', 'perf', 'channel', 'metrics'];
-
 const UNBUILT_IN_TRANSFORMATIONS = group({
   dateRange: refused('info/maxdate/table'),
   dependencies: refused('info/dependencies/dependency/table'),
-  logTables: refused(['info/log/table', ...LOG_TABLES.map((t) => `info/log/${t}-log-table/table`)]),
 });
 
 const UNBUILT_IN_STEPS = group({

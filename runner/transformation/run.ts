@@ -1,5 +1,6 @@
 import { describeFailure } from '../errors.js';
 import { currentTime } from '../options.js';
+import { readLogTables } from '../kettle/log-tables.js';
 import type { TransformationModel } from '../kettle/transformation.js';
 import type { Logger } from '../telemetry/log.js';
 import type { FragmentLink } from '../transport/link.js';
@@ -45,6 +46,28 @@ export async function runTransformation(
 ): Promise<TransformationOutcome> {
   const prepared = await prepareHere(request, host, loaded);
   warnOfUnknownTags(prepared, host.log);
+  return withLogTables(prepared, host, placeAndRun);
+}
+
+async function withLogTables(
+  prepared: PreparedTransformation,
+  host: Host,
+  run: (prepared: PreparedTransformation, host: Host) => Promise<TransformationOutcome>,
+): Promise<TransformationOutcome> {
+  const { model, variables, request } = prepared;
+  const tables = readLogTables(model.element, variables, request.options);
+  if (!tables) return run(prepared, host);
+  const { runLogged } = await import('./logged-run.js');
+  return runLogged(prepared, tables, host.log, (logged, log) =>
+    run({ ...prepared, request: { ...request, logged } }, { ...host, log }),
+  );
+}
+
+async function placeAndRun(
+  prepared: PreparedTransformation,
+  host: Host,
+): Promise<TransformationOutcome> {
+  const { request } = prepared;
   const placement = host.distribute ? (request.options.placement ?? 'auto') : 'single';
   const plan = planTransformation(prepared, placement);
   const outcome = combineReports(
@@ -102,8 +125,10 @@ export async function runInline(
 ): Promise<TransformationOutcome> {
   const prepared = await prepareTransformation(request, host.findStep, model);
   const plan = planTransformation(prepared, 'single');
-  const context = { ...contextOf(prepared, host), shared, onRows };
-  return combineReports([await executeFragment(prepared, plan, 0, context)]);
+  return withLogTables(prepared, host, async (own, ownHost) => {
+    const context = { ...contextOf(own, ownHost), shared, onRows };
+    return combineReports([await executeFragment(own, plan, 0, context)]);
+  });
 }
 
 function warnOfUnknownTags({ model, steps }: PreparedTransformation, log: Logger): void {

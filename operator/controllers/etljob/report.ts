@@ -78,6 +78,9 @@ const entryReport = z.object({
   variableChanges: z.array(z.object({ name, value: z.string().nullable(), scope })),
   failure: failure.optional(),
   child: launch.optional(),
+  logged: z
+    .object({ batchId: z.int(), start: z.number(), end: z.number(), channelId: name })
+    .optional(),
 });
 
 const part = z.object({ digest: z.string().regex(/^[\da-f]{64}$/), size: whole });
@@ -111,7 +114,10 @@ export function checkReport(bytes: Uint8Array, isPreparation: boolean): CheckedR
     return {
       outcome: checkOutcome(outcome, isPreparation),
       steps: checkSteps(steps),
-      fileChanges: z.array(z.string().regex(/^changes\/[-\w]{1,100}$/)).max(10_000).parse(fileChanges),
+      fileChanges: z
+        .array(z.string().regex(/^changes\/[-\w]{1,100}$/))
+        .max(10_000)
+        .parse(fileChanges),
       logTail: clip(logTail.slice(-LONGEST_TEXT)) || undefined,
     };
   } catch (error) {
@@ -133,8 +139,6 @@ export function checkProgress(bytes?: Uint8Array): { steps: StepStatus[]; fragme
 export function checkChanges(bytes: Buffer): Change[] {
   return changes.parse(JSON.parse(bytes.toString()));
 }
-
-
 
 function checkOutcome(outcome: Report['outcome'], isPreparation: boolean): Outcome {
   if (outcome.case === 'lost' || outcome.case === 'stateLost') {

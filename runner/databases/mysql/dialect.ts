@@ -29,6 +29,7 @@ const dialect: Dialect = {
   backslashEscapes: true,
   rollsBackDefinitions: false,
   savepoint: { set: 'SAVEPOINT samovar', undo: 'ROLLBACK TO SAVEPOINT samovar' },
+  lockTable: (table) => `LOCK TABLES ${table} WRITE`,
   quoteString: (text) => `'${quoteWithEscapes(text).slice(1, -1).replaceAll("''", "\\'")}'`,
   generatedUnknownKey: 1,
   catalog: {

@@ -31,6 +31,7 @@ const dialect: Dialect = {
     undo: 'ROLLBACK TO SAVEPOINT samovar; RELEASE SAVEPOINT samovar',
     release: 'RELEASE SAVEPOINT samovar',
   },
+  lockTable: (table) => `LOCK TABLE ${table} IN EXCLUSIVE MODE`,
   quoteString: (text) => `E${quoteWithEscapes(text)}`,
   nextValues: (sequence, count) =>
     `SELECT nextval(${quotePlainly(sequence)}) FROM generate_series(1, ${count})`,

@@ -1,10 +1,23 @@
 import { defineEntry } from '../../job/declaration.js';
+import { readLogTables } from '../../kettle/log-tables.js';
 import { choice, flag, group, integer } from '../../kettle/settings.js';
-import { addTime, findZone, fromLocal, MINUTE, SECOND, toLocal, weekdayOf } from '../../values/calendar.js';
+import {
+  addTime,
+  findZone,
+  fromLocal,
+  MINUTE,
+  SECOND,
+  toLocal,
+  weekdayOf,
+} from '../../values/calendar.js';
 import { pause } from '../pause.js';
 
 const schedule = group({
-  unit: choice('schedulerType', { 0: 'none', 1: 'interval', 2: 'day', 3: 'week', 4: 'month' }, 'none'),
+  unit: choice(
+    'schedulerType',
+    { 0: 'none', 1: 'interval', 2: 'day', 3: 'week', 4: 'month' },
+    'none',
+  ),
   intervalSeconds: integer('intervalSeconds', 0),
   intervalMinutes: integer('intervalMinutes', 0),
   hour: integer('hour', 0),
@@ -23,7 +36,20 @@ export default defineEntry({
     const marker = schedule.unit === 'none' ? 'start' : undefined;
     return { marker, givesNoVerdict: true, repeats: repeats || undefined };
   },
-  async run({ settings, log, signal }) {
+  async run(entry) {
+    const {
+      settings,
+      log,
+      signal,
+      assignment: { logged, closing },
+    } = entry;
+    const tables = readLogTables(entry.job.element, entry.variables, entry.options);
+    if (tables) {
+      const { logJobEnd, logJobStart } = await import('../../job/log-tables.js');
+      if (!logged) entry.report.logged = await logJobStart(entry, tables);
+      else if (closing) await logJobEnd(entry, tables, logged, closing);
+    }
+    if (closing || settings.schedule.unit === 'none') return true;
     const wait = timeToWait(settings.schedule, Date.now());
     log.basic(`Waiting ${Math.round(wait / SECOND)} s for the time that START is set to`);
     await pause(wait, signal);

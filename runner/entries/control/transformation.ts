@@ -1,6 +1,6 @@
 import { defineEntry } from '../../job/declaration.js';
 import type { Entry } from '../../job/entry.js';
-import { lineCounts } from '../../job/line-counts.js';
+import { lineCounts } from '../../transformation/line-counts.js';
 import { resolveReference } from '../../job/resolve-reference.js';
 import { duringRun } from '../../job/run-entry.js';
 import { reference } from '../../kettle/reference.js';
@@ -46,7 +46,11 @@ export default defineEntry({
       const model = await loadTransformation(file);
       if (entry.settings.clearsRows && entry.assignment.row === undefined) entry.result.rows = [];
       if (entry.settings.clearsFiles) entry.result.files = [];
-      const outcome = await runTransformation(requestFor(entry, file), { ...entry.host, log }, model);
+      const outcome = await runTransformation(
+        requestFor(entry, file),
+        { ...entry.host, log },
+        model,
+      );
       takeOutcome(entry, outcome, model);
       return outcome.failure === undefined;
     }),
@@ -75,6 +79,7 @@ function requestFor(entry: Entry<Own>, file: string): TransformationRequest {
     parameters: settings.passesAll ? variables : listed,
     arguments: argumentsFor(entry, row),
     previous: { ...result, rows, files: [...result.files] },
+    loggedJob: entry.assignment.logged,
     options: entry.options,
     depth: (host.depth ?? 0) + jobs,
     parentJobs: (host.parentJobs ?? 0) + jobs,
@@ -90,10 +95,15 @@ function inheritedVariables({ settings, variables, job, host, assignment }: Entr
   return Object.fromEntries(settings.passesAll ? all : all.filter(([name]) => !isHidden(name)));
 }
 
-function takeOutcome(entry: Entry<Own>, outcome: TransformationOutcome, model: TransformationModel) {
+function takeOutcome(
+  entry: Entry<Own>,
+  outcome: TransformationOutcome,
+  model: TransformationModel,
+) {
   const { result, report } = entry;
   const { failure, metrics } = outcome;
-  for (const { name, value, scope } of outcome.variableChanges) entry.setVariable(name, value, scope);
+  for (const { name, value, scope } of outcome.variableChanges)
+    entry.setVariable(name, value, scope);
   if (!entry.settings.keepsRows) result.rows = outcome.rows;
   result.files = [...result.files, ...outcome.files];
   result.counts = lineCounts(model, metrics);

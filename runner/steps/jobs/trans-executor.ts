@@ -1,4 +1,4 @@
-import { lineCounts } from '../../job/line-counts.js';
+import { lineCounts } from '../../transformation/line-counts.js';
 import { fieldAsText } from '../../job/result-rows.js';
 import { text, type Settings } from '../../kettle/settings.js';
 import type { TransformationModel } from '../../kettle/transformation.js';

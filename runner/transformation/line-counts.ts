@@ -1,6 +1,5 @@
 import { sameName, type TransformationModel } from '../kettle/transformation.js';
-import type { StepMetrics } from '../transformation/outcome.js';
-import type { Counts } from './result.js';
+import type { StepMetrics } from './outcome.js';
 
 /** Each count, with the tag that named its step before Kettle 4. */
 const OLD_TAGS = {
@@ -11,6 +10,8 @@ const OLD_TAGS = {
   updated: 'update',
   rejected: 'rejected',
 } as const;
+
+type Counts = Partial<Record<keyof typeof OLD_TAGS, number>>;
 
 /** A transformation's result counts only the steps that its log settings name. */
 export function lineCounts({ element }: TransformationModel, metrics: StepMetrics[]): Counts {
