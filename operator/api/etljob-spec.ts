@@ -13,6 +13,7 @@ import {
   textMap,
   time,
 } from './kind.js';
+import { notify } from './notify.js';
 import { podTemplate, resources, secretOrConfigMap, secretOrConfigMapKey } from './pod-template.js';
 import { source } from './source.js';
 
@@ -51,7 +52,9 @@ const retryPolicy = z.object({
   when: z
     .enum(['Lost', 'LostOrFailed'])
     .optional()
-    .describe('`Lost` retries only when a pod was lost or could not start. Default: `LostOrFailed`.'),
+    .describe(
+      '`Lost` retries only when a pod was lost or could not start. Default: `LostOrFailed`.',
+    ),
   backoffSeconds: seconds('The first wait, which doubles each time. Default: 10.', 0).optional(),
   maxBackoffSeconds: seconds('The longest wait. Default: 600.', 0).optional(),
 });
@@ -59,7 +62,9 @@ const retryPolicy = z.object({
 const entryOverride = z.object({
   name: text("An entry's name, at any depth. A JOB entry's name covers each entry inside it."),
   retry: retryPolicy.optional().describe('Try the entry again, before any failure hop is taken.'),
-  deadlineSeconds: seconds('An attempt that takes longer is stopped, and counts as lost.').optional(),
+  deadlineSeconds: seconds(
+    'An attempt that takes longer is stopped, and counts as lost.',
+  ).optional(),
   resources: resources.optional().describe('Replaces `podTemplate.resources` for its pods.'),
 });
 
@@ -153,6 +158,12 @@ const runOptions = {
 };
 
 const control = {
+  locks: z
+    .array(z.string().min(1).max(253))
+    .max(32)
+    .optional()
+    .describe('Names. Runs in one namespace that share one take turns, first come first served.'),
+  notify: notify.optional(),
   suspend: z.boolean().optional().describe('Start no further entry. Running ones finish.'),
   retry: retryPolicy.optional().describe('When the run fails, resume it at the failed entry.'),
   deadlineSeconds: seconds('The run fails if it takes longer, retries included.').optional(),

@@ -91,6 +91,13 @@ export const etlJobStatus = z
     startedAt: time('When the run was admitted.').optional(),
     finishedAt: time('When it ended.').optional(),
     retries: count('How often `spec.retry` has resumed it.').optional(),
+    locks: z
+      .object({
+        names: z.array(z.string()).describe('Their names.'),
+        waitingSince: time('When it began to wait. Absent once it holds them.').optional(),
+      })
+      .optional()
+      .describe('The locks that the run holds or waits for.'),
     source: z
       .object({
         digest: text('Of the whole tree.'),
@@ -116,7 +123,9 @@ export const etlJobStatus = z
       })
       .optional()
       .describe('The last value of each annotation that was acted on.'),
-    run: run.optional().describe("The operator's own record. Its fields may change in any release."),
+    run: run
+      .optional()
+      .describe("The operator's own record. Its fields may change in any release."),
   })
   .describe('How the latest run stands.');
 

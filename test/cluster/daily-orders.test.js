@@ -31,7 +31,55 @@ test('the example loads 100,000 rows into PostgreSQL, a pod for each step', asyn
   const status = await space.finished(JOB);
   assert.equal(status.phase, 'Succeeded', status.message);
   await space.kubectl(['wait', '--for=condition=Complete', `etljob/${JOB}`, '--timeout=5s']);
-  console.log(JSON.stringify(status));
-  console.log(await postgres.query('select count(*), sum(amount), sum(order_id), min(day)::text from orders'));
-  console.log(await space.logs(JOB));
+
+  const totals = `SELECT count(*)::int, sum(order_id)::text, sum(quantity)::int, sum(amount)::text,
+    min(day)::text, max(day)::text FROM orders`;
+  assert.deepEqual(await postgres.query(totals), [
+    [100_000, '5000050000', 550_000, '1375000.00', '2024-06-01', '2024-06-01'],
+  ]);
+  assert.equal(status.variables.src_row_count, '100000');
+  assert.deepEqual(outline(status), [
+    'Make the source: Succeeded',
+    'Count: Succeeded',
+    'Any rows?: Succeeded',
+    'Create the table: Succeeded',
+    'Load: Succeeded',
+  ]);
+  const load = status.entries.at(-1);
+  assert.equal(load.steps.find(({ name }) => name === 'Write orders').output, 100_000);
+
+  const pods = await space.pods(JOB, 'samovar.dev/entry=Load');
+  assert.deepEqual(pods.map((pod) => pod.metadata.annotations['samovar.dev/title']).sort(), [
+    'Add the day',
+    'Amount',
+    'Load',
+    'Not cancelled',
+    'Write orders',
+  ]);
+  assert.ok(pods.some((pod) => pod.metadata.name === load.pod));
+  assert.match(await space.logs(JOB), /Write orders\.0 - Read 100000/);
+  const reasons = (await space.events(JOB)).map(({ reason }) => reason);
+  assert.deepEqual(reasons.sort(), ['FilesDiscarded', 'Started', 'Succeeded']);
+  await eventually('its streams to go', async () => (await streamNames(space.name)).length === 0);
+});
+
+test('an empty source takes the abort branch, in a new run of the same EtlJob', async () => {
+  await space.patch(JOB, { parameters: { ROWS: '0' }, placement: { steps: 'Auto' } });
+  const status = await space.statusWhen(JOB, ({ phase }) => phase === 'Failed');
+  assert.equal(status.runNumber, 2);
+  assert.equal(status.variables.src_row_count, '0');
+  assert.deepEqual(outline(status).slice(2), ['Any rows?: False', 'Empty source: Failed']);
+  assert.equal(status.failure.entry, 'Empty source');
+  assert.deepEqual(await postgres.query('SELECT count(*)::int FROM orders'), [[100_000]]);
+  await space.kubectl(['wait', '--for=condition=Failed', `etljob/${JOB}`, '--timeout=5s']);
+});
+
+test('deleting the EtlJob removes its pods, streams and objects', async () => {
+  assert.equal((await streamNames(space.name)).length, 2, 'a failed run keeps what a retry needs');
+  await space.kubectl(['delete', 'etljob', JOB]);
+  assert.deepEqual(await streamNames(space.name), []);
+  await eventually('all that it owned to go', async () => {
+    const owned = await space.get('pods,secrets,controllerrevisions', '-l', 'samovar.dev/job');
+    return owned.items.length === 0;
+  });
 });

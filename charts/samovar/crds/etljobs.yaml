@@ -891,6 +891,66 @@ spec:
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - name
+                locks:
+                  description: Names. Runs in one namespace that share one take turns, first come
+                    first served.
+                  maxItems: 32
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 253
+                notify:
+                  type: object
+                  properties:
+                    webhook:
+                      type: object
+                      properties:
+                        url:
+                          description: An `https` or `http` URL.
+                          type: string
+                          maxLength: 2048
+                          pattern: ^https?:\/\/\S+$
+                        secretKeyRef:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                              description: Its name, in the same namespace.
+                            key:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                              description: The key.
+                          required:
+                            - name
+                            - key
+                          description: A key of a Secret that holds the URL.
+                      description: Where notices are posted.
+                      x-kubernetes-validations:
+                        - rule: "(has(self.url) ? 1 : 0) + (has(self.secretKeyRef) ? 1 : 0) == 1"
+                          message: set exactly one of url, secretKeyRef
+                    on:
+                      description: "What is worth a notice. Default: all but `Succeeded`."
+                      maxItems: 4
+                      type: array
+                      items:
+                        type: string
+                        enum:
+                          - Failed
+                          - Missed
+                          - Overdue
+                          - Succeeded
+                    overdueSeconds:
+                      type: integer
+                      minimum: 1
+                      maximum: 315360000
+                      description: A run that has not ended after this long is overdue.
+                  required:
+                    - webhook
+                  description: Tell a webhook how runs go.
                 suspend:
                   description: Start no further entry. Running ones finish.
                   type: boolean
@@ -1027,6 +1087,21 @@ spec:
                   type: integer
                   minimum: 0
                   description: How often `spec.retry` has resumed it.
+                locks:
+                  description: The locks that the run holds or waits for.
+                  type: object
+                  properties:
+                    names:
+                      type: array
+                      items:
+                        type: string
+                      description: Their names.
+                    waitingSince:
+                      type: string
+                      format: date-time
+                      description: When it began to wait. Absent once it holds them.
+                  required:
+                    - names
                 source:
                   description: What the run is pinned to.
                   type: object

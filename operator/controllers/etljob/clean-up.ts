@@ -27,7 +27,9 @@ export async function expire(pass: Pass): Promise<void> {
   // Only as it was read: an edit since then may call for another run.
   const { name, uid, resourceVersion } = metadata;
   if (pass.hasReached(after(finishedAt, spec.ttlSecondsAfterFinished))) {
-    await pass.services.client.collection(ETL_JOBS, pass.namespace).delete(name, { uid, resourceVersion });
+    await pass.services.client
+      .collection(ETL_JOBS, pass.namespace)
+      .delete(name, { uid, resourceVersion });
   }
 }
 
@@ -39,6 +41,7 @@ export async function finalize(pass: Pass): Promise<void> {
   const pods = podsOf(pass);
   for (const pod of pods) await services.fleet.delete(namespace, pod);
   if (pods.some((pod) => !isOver(pod, pass.now))) return pass.wakeBy(pass.now + RECHECK_MS);
+  services.locks.record(pass.key);
   await deleteStreams(pass);
   await deleteSnapshots(pass);
   const change = { finalizers: finalizers.filter((one) => one !== FINALIZER) };

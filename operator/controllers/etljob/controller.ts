@@ -7,6 +7,7 @@ import { Mirror } from '../../kube/mirror.js';
 import type { Controller, ControllerContext } from '../controller.js';
 import { Capacity, usageOf, type Usage } from './capacity.js';
 import { finalize } from './clean-up.js';
+import { claimOf, Locks, type Claim } from './locks.js';
 import { Memory } from './memory.js';
 import { Pass, type Services } from './pass.js';
 import { reconcile } from './reconcile.js';
@@ -19,21 +20,34 @@ const LONGEST_SLEEP_MS = 3_600_000;
 export class EtlJobController implements Controller {
   readonly #services: Services;
   readonly #queue: KeyQueue;
-  readonly #jobs: Mirror<EtlJob, { usage: Usage; run: string | undefined }>;
+  readonly #jobs: Mirror<
+    EtlJob,
+    { usage: Usage; claim: Claim | undefined; run: string | undefined }
+  >;
   readonly #memories = new Map<string, { uid: string; memory: Memory }>();
 
   constructor({ client, broker, fleet, log, settings }: ControllerContext) {
     const wake = (key: string) => this.#queue.add(key);
     const { podDefaults, startTimeoutSeconds, limits } = settings;
     const capacity = new Capacity(limits, wake);
-    this.#services = { client, broker, fleet, capacity, podDefaults, startTimeoutSeconds, log };
+    const locks = new Locks(wake);
+    this.#services = {
+      client,
+      broker,
+      fleet,
+      capacity,
+      locks,
+      podDefaults,
+      startTimeoutSeconds,
+      log,
+    };
     this.#queue = new KeyQueue({
       workers: WORKERS,
       work: (key) => this.#work(key),
       onError: (key, error) => hasStatus(error, 409) || log.about(key).error(messageOf(error)),
     });
     this.#jobs = new Mirror(client.collection<EtlJob>(ETL_JOBS, settings.watchedNamespace), {
-      view: ({ status }) => ({ usage: usageOf(status), run: status.run?.id }),
+      view: (job) => ({ usage: usageOf(job.status), claim: claimOf(job), run: job.status.run?.id }),
       onChange: wake,
       log,
     });
@@ -45,7 +59,10 @@ export class EtlJobController implements Controller {
 
   async start(signal: AbortSignal): Promise<void> {
     await this.#jobs.start(signal);
-    for (const [key, { usage }] of this.#jobs.views) this.#services.capacity.record(key, usage);
+    for (const [key, { usage, claim }] of this.#jobs.views) {
+      this.#services.capacity.record(key, usage);
+      this.#services.locks.record(key, claim);
+    }
     this.#queue.start(signal);
   }
 
@@ -58,7 +75,7 @@ export class EtlJobController implements Controller {
       this.#services.capacity.record(key);
       this.#memories.delete(key);
     }
-    if (!job) return undefined;
+    if (!job) return void this.#services.locks.record(key);
 
     const { finalizers = [], deletionTimestamp } = job.metadata;
     if (!deletionTimestamp && !finalizers.includes(FINALIZER)) {
@@ -72,7 +89,8 @@ export class EtlJobController implements Controller {
   }
 
   #memoryOf(key: string, { metadata: { uid } }: EtlJob): Memory {
-    if (this.#memories.get(key)?.uid !== uid) this.#memories.set(key, { uid, memory: new Memory() });
+    if (this.#memories.get(key)?.uid !== uid)
+      this.#memories.set(key, { uid, memory: new Memory() });
     return this.#memories.get(key)!.memory;
   }
 }

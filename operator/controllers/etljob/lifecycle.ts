@@ -1,13 +1,17 @@
 import type { RunFailure } from '../../api/etljob-status.js';
 import { ANNOTATIONS } from '../../api/names.js';
 import type { ActiveRun } from './active-run.js';
+import { admitRun } from './admission.js';
 import { describeRunFailure, toRunFailure } from './failures.js';
 import { after, type Pass } from './pass.js';
 import { retryDelay, runKeyOf } from './policy.js';
 import { createAccessSecret, runIdOf, takeSnapshot } from './snapshot.js';
 
 const LARGEST_STATE = 512 * 1024;
-const STOPPED = { reason: 'Stopped', cause: `it was stopped by the annotation ${ANNOTATIONS.stop}` };
+const STOPPED = {
+  reason: 'Stopped',
+  cause: `it was stopped by the annotation ${ANNOTATIONS.stop}`,
+};
 
 /** An annotation acts once for each new value. */
 function takeRequest({ job, status }: Pass, request: 'stop' | 'retry'): boolean {
@@ -40,7 +44,7 @@ export async function begin(pass: Pass): Promise<void> {
   if (status.run || status.finishedAt) return;
   status.runKey = runKeyOf(job.spec);
   if (takeRequest(pass, 'stop')) return finish(pass, STOPPED);
-  if (job.spec.suspend || !pass.admit({ runs: 1, pods: 0 })) return;
+  if (job.spec.suspend || !admitRun(pass)) return;
 
   const runNumber = (status.runNumber ?? 0) + 1;
   const id = runIdOf(job, runNumber);
@@ -76,7 +80,7 @@ export function resumeIfDue(run: ActiveRun): void {
   if (!record.resumeAt || pass.job.spec.suspend) return;
   if (!pass.hasReached(Date.parse(record.resumeAt))) {
     pass.waiting ??= { reason: 'BackingOff', message: `The run resumes at ${record.resumeAt}` };
-  } else if (pass.admit({ runs: 1, pods: 0 })) {
+  } else if (admitRun(pass)) {
     record.resumeAt = undefined;
     run.apply({ type: 'resume' });
     pass.tell('Normal', 'Resumed', 'The run goes on at the entry that failed');

@@ -8,6 +8,7 @@ import { keyOf } from '../../kube/collection.js';
 import type { Notice } from '../../kube/events.js';
 import type { Fleet } from '../../pods/fleet.js';
 import { usageOf, type Capacity, type Wish } from './capacity.js';
+import type { Locks } from './locks.js';
 import type { Memory } from './memory.js';
 
 export interface Services {
@@ -15,6 +16,7 @@ export interface Services {
   broker: Broker;
   fleet: Fleet;
   capacity: Capacity;
+  locks: Locks;
   podDefaults: PodTemplate;
   startTimeoutSeconds: number;
   log: Logger;
@@ -36,6 +38,7 @@ export class Pass {
   /** What the run waits for, in words. */
   waiting?: { reason: string; message: string };
   wish?: Wish;
+  waitsForLocks = false;
   wakeAt = Infinity;
 
   constructor(job: EtlJob, services: Services, memory: Memory) {

@@ -4,6 +4,7 @@ import { BadObject } from '../../../runner/transport/control/run-objects.js';
 import { ETL_JOBS, type EtlJob } from '../../api/etljob.js';
 import { emitEvent } from '../../kube/events.js';
 import { ActiveRun } from './active-run.js';
+import { releaseLocks } from './admission.js';
 import { usageOf } from './capacity.js';
 import { expire, removeLeftovers } from './clean-up.js';
 import { awaitDrain, followMachine, launchAttempts } from './launch.js';
@@ -19,7 +20,7 @@ import { summarise } from './summary.js';
 const POLL_MS = 10_000;
 
 /** They decide, and change only the status. What they create is harmless if it is never used. */
-const PHASES = [reopen, begin, driveRun, summarise];
+const PHASES = [reopen, begin, driveRun, releaseLocks, summarise];
 
 const RUN_PHASES: ((run: ActiveRun) => void | Promise<void>)[] = [
   haltIfDue,
@@ -35,7 +36,7 @@ const RUN_PHASES: ((run: ActiveRun) => void | Promise<void>)[] = [
 const EFFECTS = [runDeferred, retirePods, removeLeftovers, expire];
 
 export async function reconcile(pass: Pass): Promise<void> {
-  const { capacity } = pass.services;
+  const { capacity, locks } = pass.services;
   try {
     for (const phase of PHASES) await phase(pass);
   } catch (error) {
@@ -48,6 +49,8 @@ export async function reconcile(pass: Pass): Promise<void> {
   } finally {
     capacity.record(pass.key, usageOf(pass.job.status), pass.wish);
   }
+  // After a write that failed, the stored status may hold locks or not: they stay taken.
+  locks.record(pass.key, pass.job.status.locks);
   for (const effect of EFFECTS) await effect(pass);
 }
 

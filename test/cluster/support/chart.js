@@ -27,7 +27,8 @@ export async function installChart(values = {}) {
     nats: { ...natsImage, persistence: { enabled: false }, ...values.nats },
   };
   await restrictedNamespace(OPERATOR_NAMESPACE);
-  await kubectl(['apply', '--server-side', '--force-conflicts', '-f', 'charts/samovar/crds']);
   const release = ['samovar', 'charts/samovar', '-n', OPERATOR_NAMESPACE];
   await helm(['upgrade', '--install', ...release, '--wait', '-f', '-'], JSON.stringify(all));
+  // Helm installs CRDs, and never upgrades them.
+  await kubectl(['apply', '--server-side', '--force-conflicts', '-f', 'charts/samovar/crds']);
 }
