@@ -29,6 +29,8 @@ export interface RunOptions {
   repositoryRoot?: string;
   /** The instant, in milliseconds since 1970, that steps and scripts see as now. */
   pinnedClock?: number;
+  /** Refuse files whose SQL reads the database's clock. */
+  strictClock?: boolean;
 }
 
 export function currentTime(options: RunOptions): number {

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import { toOpenApi, type OpenApiSchema } from './crd.js';
 
-/** Fields whose insides are the operator's own business. */
-const INTERNAL = new Set(['run', 'conditions']);
+/** Fields whose insides are the operator's own business, or are on another page. */
+const INTERNAL = new Set(['run', 'conditions', 'template.spec']);
 
 /** A Markdown table of every field, for a kind's doc page. */
 export function referenceTable(schema: z.ZodType): string {

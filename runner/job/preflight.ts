@@ -10,6 +10,7 @@ import { LIMITS } from '../limits.js';
 import type { Logger } from '../telemetry/log.js';
 import { prepareStep, transformationVariables } from '../transformation/prepare.js';
 import { refuseUnbuiltTransformationFeatures } from '../transformation/refusals.js';
+import { findDatabaseClock } from './database-clock.js';
 import type { JobHost } from './entry.js';
 import { ownVariables, prepareEntry } from './prepare.js';
 import { EXTENSIONS, resolveReference, type Caller } from './resolve-reference.js';
@@ -110,6 +111,8 @@ class Walk {
         this.#host.loaded?.get(file) ??
         (await (kind === 'job' ? loadJob(file) : loadTransformation(file)));
       this.report.models.set(file, model);
+      const clock = this.#host.options.strictClock && findDatabaseClock(model);
+      if (clock) this.#note(clock, true);
       this.#noteConnections(model.element.all('connection').map((one) => one.text('name')));
       const values = activateParameters(model.parameters, visit.parameters ?? {});
       if (!this.#isNew([file, visit.isTemplate, values, visit.listed])) return;
