@@ -66,6 +66,15 @@ async function rename(from: FileRef, to: FileRef): Promise<boolean> {
   }
 }
 
+/** Whether another program keeps the file from being renamed, as happens only on Windows. */
+export async function isLocked({ localPath }: FileRef): Promise<boolean> {
+  if (!localPath) return false;
+  return fs.rename(localPath, localPath).then(
+    () => false,
+    (error: unknown) => systemCode(error) === 'EBUSY',
+  );
+}
+
 export interface TreeEntry extends FolderEntry {
   /** From the folder that is walked, with `/` between parts. */
   relativePath: string;

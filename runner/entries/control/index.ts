@@ -2,6 +2,7 @@ import type { EntryRegistry } from '../../job/declaration.js';
 
 export const controlEntries: EntryRegistry = {
   ABORT: () => import('./abort.js'),
+  CONNECTED_TO_REPOSITORY: () => import('./connected-to-repository.js'),
   DELAY: () => import('./delay.js'),
   JOB: () => import('./job.js'),
   MSGBOX_INFO: () => import('./message-box.js'),

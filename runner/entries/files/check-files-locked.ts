@@ -1,6 +1,5 @@
-import fs from 'node:fs/promises';
 import { failed } from '../../errors.js';
-import { systemCode } from '../../files/file-errors.js';
+import { isLocked } from '../../files/operations.js';
 import { resolveFile } from '../../files/resolve.js';
 import { defineEntry } from '../../job/declaration.js';
 import { flag } from '../../kettle/settings.js';
@@ -15,17 +14,9 @@ export default defineEntry({
     for (const [name, mask] of linesOf(entry, entry.settings.lines)) {
       const found = await filesAt(resolveFile(name, entry.options), mask, entry.settings.deep);
       for (const { file } of found) {
-        if (file.localPath && (await isLocked(file.localPath)))
-          throw failed(`${file.path} is locked`);
+        if (await isLocked(file)) throw failed(`${file.path} is locked`);
       }
     }
     return true;
   },
 });
-
-function isLocked(file: string): Promise<boolean> {
-  return fs.rename(file, file).then(
-    () => false,
-    (error: unknown) => systemCode(error) === 'EBUSY',
-  );
-}

@@ -4,6 +4,7 @@ import { choice, expandedInteger, group } from '../../kettle/settings.js';
 const CONDITIONS = [
   'success_if_no_errors',
   'success_if_errors_less',
+  'success_if_error_files_less',
   'success_when_at_least',
 ] as const;
 
@@ -43,6 +44,7 @@ export class Tally {
   get succeeded(): boolean {
     const { errors } = this.#entry.result;
     if (this.#rule?.condition === 'success_when_at_least') return this.done >= this.#rule.limit;
+    if (this.#rule?.condition === 'success_if_error_files_less') return errors < this.#rule.limit;
     return errors <= (this.#rule?.condition === 'success_if_errors_less' ? this.#rule.limit : 0);
   }
 

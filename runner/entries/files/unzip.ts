@@ -1,5 +1,6 @@
 import fs from 'node:fs/promises';
 import { failed } from '../../errors.js';
+import { readArchive, type Member } from '../../files/archive.js';
 import { attempt } from '../../files/file-errors.js';
 import type { FileRef } from '../../files/file-ref.js';
 import { writeWholeFile } from '../../files/operations.js';
@@ -10,7 +11,6 @@ import { choice, expanded, flag, type Settings } from '../../kettle/settings.js'
 import { LIMITS } from '../../limits.js';
 import { currentTime } from '../../options.js';
 import { afterwards, prepareDisposal } from './afterwards.js';
-import { readArchive, type Member } from './archive.js';
 import { compileMask, filesAt, linesOf, requireExisting, requireFolder } from './selection.js';
 import { archiveStamp, stamped, UNIQUE_STAMP, withoutExtension } from './stamp.js';
 import { successRule, Tally } from './tally.js';

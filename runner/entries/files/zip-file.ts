@@ -1,4 +1,5 @@
 import { failed } from '../../errors.js';
+import { readArchive, writeArchive, type Member } from '../../files/archive.js';
 import type { FileRef } from '../../files/file-ref.js';
 import type { TreeEntry } from '../../files/operations.js';
 import { resolveFile } from '../../files/resolve.js';
@@ -7,7 +8,6 @@ import type { Entry } from '../../job/entry.js';
 import { choice, expanded, flag, noEffect, parsed, type Settings } from '../../kettle/settings.js';
 import { currentTime } from '../../options.js';
 import { afterwards, prepareDisposal, type Disposal } from './afterwards.js';
-import { readArchive, writeArchive, type Member } from './archive.js';
 import { compileMask, filesAt, linesOf, requireExisting } from './selection.js';
 import { archiveStamp, stamped, UNIQUE_STAMP } from './stamp.js';
 

@@ -1,13 +1,13 @@
-import { failed } from '../../errors.js';
+import { failed, unsupported } from '../../errors.js';
 import { fieldSetting } from '../../kettle/field-setting.js';
 import {
   expanded,
+  expandedInteger,
   flag,
   group,
   integer,
   list,
   noEffect,
-  refused,
   text,
   type Settings,
 } from '../../kettle/settings.js';
@@ -17,12 +17,12 @@ import { defineStep } from '../../transformation/declaration.js';
 import { editBatch, type RowEditor } from '../../transformation/edit-rows.js';
 import { findCharset } from '../../values/charsets.js';
 import { createField } from '../../values/types.js';
-import { compilePart } from './concat-part.js';
+import { compilePart, titleOf } from './concat-part.js';
 
 const FILE_TAGS = [
-  ...['name', 'is_command', 'servlet_output', 'do_not_open_new_file_init', 'extention', 'append'],
+  ...['name', 'is_command', 'servlet_output', 'do_not_open_new_file_init', 'extention'],
   ...['split', 'haspartno', 'add_date', 'add_time', 'SpecifyFormat', 'date_time_format'],
-  ...['add_to_result_filenames', 'splitevery', 'zipped'],
+  ...['add_to_result_filenames', 'zipped'],
 ].map((tag) => `file/${tag}`);
 
 const settings = {
@@ -37,16 +37,14 @@ const settings = {
   isFast: flag('file/fast_dump'),
   encoding: text('encoding'),
   sources: list('fields/field', group({ formats: fieldSetting(), nullText: text('nullif') })),
-  extraRows: refused(['header', 'footer', 'endedLine']),
+  hasHeader: flag('header'),
+  hasFooter: flag('footer'),
+  lastLine: expanded('endedLine'),
+  appends: flag('file/append'),
+  namesFileByField: flag('fileNameInField'),
+  splitEvery: expandedInteger('file/splitevery', 0),
   // The step inherits these from TextFileOutput, and writes no file.
-  unused: noEffect(
-    'format',
-    'compression',
-    'fileNameInField',
-    'fileNameField',
-    'create_parent_folder',
-    ...FILE_TAGS,
-  ),
+  unused: noEffect('format', 'compression', 'fileNameField', 'create_parent_folder', ...FILE_TAGS),
 };
 
 type Concatenation = Settings<typeof settings>;
@@ -54,7 +52,13 @@ type Concatenation = Settings<typeof settings>;
 export default defineStep({
   ids: ['ConcatFields'],
   summary: 'Joins fields into one String, as a line of a text file would.',
+  limits: ['A header or footer cannot be repeated with "split every".'],
   settings,
+  validate({ settings: { hasHeader, hasFooter, splitEvery } }) {
+    if (splitEvery > 0 && (hasHeader || hasFooter)) {
+      throw unsupported('the setting <splitevery> is not supported with a header or footer');
+    }
+  },
   fields({ settings, input, name: origin }) {
     const { target, length } = settings;
     if (target === '') throw failed('it names no target field');
@@ -68,6 +72,10 @@ export default defineStep({
     const extended = new Layout([...input.fields, output.fields.at(-1)!]);
     const kept = [...keptIndices(step.settings, input), input.size];
     const edit = compileEditor(step.settings, input);
+    const { hasHeader, hasFooter, lastLine, appends, namesFileByField } = step.settings;
+    const nulls = output.fields.slice(0, -1).map(() => null);
+    const sendLine = (line: string) => step.output.send(Batch.fromRows(output, [[...nulls, line]]));
+    if (hasHeader && !appends && !namesFileByField) await sendLine(titles(step.settings, output));
     for await (const batch of step.input) {
       const { columns, length } = editBatch(step, batch, extended, edit);
       await step.output.send(
@@ -78,8 +86,18 @@ export default defineStep({
         ),
       );
     }
+    if (hasFooter) await sendLine(titles(step.settings, output));
+    if (lastLine.trim() !== '') await sendLine(lastLine);
   },
 });
+
+/** With no field listed, Kettle names those of the output, the target among them. */
+function titles(concatenation: Concatenation, output: Layout): string {
+  const { sources, separator } = concatenation;
+  const names = sources.length > 0 ? sources.map(({ formats }) => formats.name) : output.names;
+  const isString = (name: string) => output.fields[output.indexOf(name)]?.type === 'String';
+  return names.map((name) => titleOf(name, isString(name), concatenation)).join(separator);
+}
 
 /** With no field listed, all are joined. */
 function sourceIndices({ sources }: Concatenation, input: Layout): number[] {

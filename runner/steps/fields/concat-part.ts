@@ -24,12 +24,26 @@ function withFormats(field: Field, { formats }: Source): Field {
   return { ...field, ...formats, type: field.type, mask, lazy: undefined };
 }
 
+function needsEnclosure(text: string, { separator, enclosure, neverEncloses }: Style): boolean {
+  return (
+    !neverEncloses && (text.includes(enclosure) || (separator !== '' && text.includes(separator)))
+  );
+}
+
+/** How a field's name stands in the header or footer. */
+export function titleOf(name: string, isString: boolean, style: Style): string {
+  const isEnclosed = (style.alwaysEncloses && isString) || needsEnclosure(name, style);
+  return isEnclosed ? style.enclosure + name + style.enclosure : name;
+}
+
 function compileEnclosing(style: Style): (text: string) => string {
-  const { separator, enclosure, alwaysEncloses, neverEncloses, padded } = style;
-  const needsIt = (text: string) =>
-    !neverEncloses && (text.includes(enclosure) || (separator !== '' && text.includes(separator)));
+  const { enclosure, alwaysEncloses, padded } = style;
   return (text) => {
-    if (text === '' || enclosure === '' || !((alwaysEncloses && !padded) || needsIt(text)))
+    if (
+      text === '' ||
+      enclosure === '' ||
+      !((alwaysEncloses && !padded) || needsEnclosure(text, style))
+    )
       return text;
     return enclosure + text.split(enclosure).join(enclosure + enclosure) + enclosure;
   };

@@ -1,13 +1,5 @@
 import { failed } from '../../errors.js';
-import {
-  expanded,
-  flag,
-  group,
-  list,
-  refused,
-  text,
-  type Settings,
-} from '../../kettle/settings.js';
+import { expanded, flag, group, list, text, type Settings } from '../../kettle/settings.js';
 import type { Layout } from '../../rows/layout.js';
 import { defineStep } from '../../transformation/declaration.js';
 import { editRows, type RowEditor } from '../../transformation/edit-rows.js';
@@ -32,7 +24,7 @@ const settings = {
     u: flag('unicode'),
     d: flag('unix'),
   }),
-  canonicalEquivalence: refused('canoneq'),
+  isCanonical: flag('canoneq'),
   groups: list('fields/field', group(parsedField)),
 };
 
@@ -41,13 +33,17 @@ type Evaluation = Settings<typeof settings>;
 export default defineStep({
   ids: ['RegexEval'],
   summary: 'Tells whether a whole value matches a pattern, and can make fields of its groups.',
+  limits: ['With canonical equivalence, text is matched and captured in its composed form (NFC).'],
   settings,
   errorHop: true,
   fields: ({ settings, input, name }) => placeFields(settings, input, name).layout,
-  initialise({ settings: { pattern, expands, flags }, variables }) {
+  initialise({ settings: { pattern, expands, flags, isCanonical }, variables }) {
     const letters = Object.entries(flags).flatMap(([letter, isSet]) => (isSet ? letter : []));
     const source = expands ? variables.expand(pattern) : pattern;
-    return compileJavaRegex(source, { whole: true, flags: letters.join('') });
+    return compileJavaRegex(isCanonical ? source.normalize() : source, {
+      whole: true,
+      flags: letters.join(''),
+    });
   },
   run: (step, regex) =>
     editRows(step, (input) => compileEditor(step.settings, input, regex), 'REGEX001'),
@@ -90,7 +86,10 @@ function compileEditor(evaluation: Evaluation, input: Layout, regex: RegExp): Ro
     if (hasValue && groupCount !== groups.length) {
       throw failed(`its pattern has ${groupCount} groups, and it lists ${groups.length} fields`);
     }
-    const match = hasValue ? regex.exec(textOf(value) ?? '') : null;
+    const subject = textOf(value) ?? '';
+    const match = hasValue
+      ? regex.exec(evaluation.isCanonical ? subject.normalize() : subject)
+      : null;
     for (const { to, number, oldText, parse } of captures) {
       // A field that is replaced keeps its value where its group took no part.
       const captured = match?.[number] ?? oldText(row.get(to));

@@ -3,7 +3,8 @@ import type { FileInfo, FileRef, FolderEntry } from '../../files/file-ref.js';
 import { readWholeFile } from '../../files/operations.js';
 import { resolveFile } from '../../files/resolve.js';
 import { LIMITS } from '../../limits.js';
-import type { Batch, Row } from '../../rows/batch.js';
+import { Batch, type Row } from '../../rows/batch.js';
+import { Layout } from '../../rows/layout.js';
 import type { Step } from '../../transformation/step.js';
 import { namesFromField } from './file-list.js';
 
@@ -64,4 +65,17 @@ export async function actOnRows(
     }
     await step.output.send(extend(batch.take(kept), added));
   }
+}
+
+/** Like `actOnRows`, for a step whose `fields` end with the values that each row's work gives. */
+export async function addToRows(
+  step: Step,
+  errorCode: string,
+  bind: (batch: Batch) => (row: number) => Promise<Row>,
+): Promise<void> {
+  const layout = await step.outputLayout();
+  const added = new Layout(layout.fields.slice((await step.input.layout()).size));
+  await actOnRows(step, errorCode, bind, (batch, rows) =>
+    batch.extend(layout, Batch.fromRows(added, rows).columns),
+  );
 }

@@ -3,6 +3,7 @@ import type { StepRegistry } from '../../transformation/declaration.js';
 export const filesSteps: StepRegistry = {
   ChangeFileEncoding: () => import('./change-file-encoding.js'),
   FileExists: () => import('./file-exists.js'),
+  FileLocked: () => import('./file-locked.js'),
   GetFileNames: () => import('./get-file-names.js'),
   GetFilesRowsCount: () => import('./get-files-rows-count.js'),
   GetSubFolders: () => import('./get-sub-folders.js'),
@@ -10,4 +11,5 @@ export const filesSteps: StepRegistry = {
   ProcessFiles: () => import('./process-files.js'),
   PropertyInput: () => import('./property-input.js'),
   PropertyOutput: () => import('./property-output.js'),
+  ZipFile: () => import('./zip-file.js'),
 };

@@ -8,6 +8,7 @@ export const jobsSteps: StepRegistry = {
   MappingInput: () => import('./mapping-input.js'),
   MappingOutput: () => import('./mapping-output.js'),
   MetaInject: () => import('./meta-inject.js'),
+  RecordsFromStream: () => import('./rows-from-result.js'),
   RowsFromResult: () => import('./rows-from-result.js'),
   RowsToResult: () => import('./rows-to-result.js'),
   SetVariable: () => import('./set-variable.js'),

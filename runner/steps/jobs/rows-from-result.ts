@@ -6,7 +6,7 @@ import { restoreRows } from '../../rows/stored-rows.js';
 import { defineStep } from '../../transformation/declaration.js';
 
 export default defineStep({
-  ids: ['RowsFromResult'],
+  ids: ['RowsFromResult', 'RecordsFromStream'],
   summary: "Gives the previous job entry's result rows with their own fields, whatever it lists.",
   settings: { fields: list('fields/field', fieldSetting()) },
   fields: ({ input, settings }) => input.append(settings.fields),

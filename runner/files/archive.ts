@@ -1,12 +1,11 @@
 import type { Readable } from 'node:stream';
 import { ZipFile } from 'yazl';
-import { failed } from '../../errors.js';
-import { attempt } from '../../files/file-errors.js';
-import type { FileInfo, FileRef } from '../../files/file-ref.js';
-import { writeWholeFile } from '../../files/operations.js';
-import { openZip } from '../../files/zip-entries.js';
-import { LIMITS } from '../../limits.js';
-import { requireExisting } from './selection.js';
+import { failed } from '../errors.js';
+import { attempt } from './file-errors.js';
+import type { FileInfo, FileRef } from './file-ref.js';
+import { writeWholeFile } from './operations.js';
+import { openZip } from './zip-entries.js';
+import { LIMITS } from '../limits.js';
 
 export interface Member extends FileInfo {
   /** Relative, with `/` between parts. */
@@ -17,7 +16,6 @@ export interface Member extends FileInfo {
 /** All that an archive holds. One that would leave its folder, or expand too far, is refused whole. */
 export function readArchive(file: FileRef): Promise<Member[]> {
   return attempt('unzip', file.path, async () => {
-    const { size } = await requireExisting(file);
     const archive = await openZip(file, { decodeStrings: false, autoClose: false });
     if (archive.entryCount > LIMITS.zipEntries) {
       throw failed(`${file.path} has more entries than the limit of ${LIMITS.zipEntries}`);
@@ -38,7 +36,7 @@ export function readArchive(file: FileRef): Promise<Member[]> {
       });
     }
     const total = members.reduce((sum, member) => sum + member.size, 0);
-    const limit = Math.max(LIMITS.unzippedBytes, size * LIMITS.unzipRatio);
+    const limit = Math.max(LIMITS.unzippedBytes, archive.fileSize * LIMITS.unzipRatio);
     if (total > limit)
       throw failed(`${file.path} expands to ${total} bytes, and its limit is ${limit}`);
     return members.filter(({ name }) => name !== '');
