@@ -13,6 +13,7 @@ export const LIMITS = {
   zipEntries: 1_000_000,
   copiesOfStep: 256,
   nesting: 50,
+  formulaDepth: 200,
   expandedTextLength: 16 * MiB,
   resultRows: 1_000_000,
   sentRowBytes: 512 * MiB,

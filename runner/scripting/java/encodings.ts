@@ -54,7 +54,7 @@ class Base64 {
   }
 }
 
-function encodeUrl(text: unknown, charset?: unknown): string {
+export function encodeUrl(text: unknown, charset?: unknown): string {
   const escape = (run: string) =>
     encode(run, optionalString(charset)).toString('hex').toUpperCase().replace(/../g, '%$&');
   return stringOf(text)

@@ -23,7 +23,13 @@ function nameOfTagged(steps: ClassSettings['infoSteps'], tag: string, kind: stri
 /** Kettle's TransformClassBase, which a user's class extends. */
 export class TransformBase extends JavaStep {
   /** The inherited fields, with the keys that compiled Java uses. */
-  readonly fields;
+  readonly fields: {
+    $first: boolean;
+    $parent: JavaStep;
+    $log: JavaStep;
+    $meta: JavaStep;
+    $data: Record<string, RowMeta | null>;
+  };
   readonly #step: Step<ClassSettings>;
   readonly #traffic: RowTraffic;
   readonly #main: RowSource;
