@@ -1,4 +1,5 @@
 import type { Database } from './database.js';
+import { queryIntegers } from './sequences.js';
 
 /** The length from which Kettle takes a String for a large object. */
 export const LARGE_TEXT = 9_999_999;
@@ -32,5 +33,5 @@ export async function exists(
 }
 
 export async function countRows(database: Database, table: string): Promise<number> {
-  return Number((await database.query(`SELECT COUNT(*) FROM ${table}`)).columns[0].get(0));
+  return Number((await queryIntegers(database, `SELECT COUNT(*) FROM ${table}`))[0]);
 }

@@ -57,6 +57,17 @@ export interface SetOperations {
   /** False if a failed statement leaves its first rows behind, so that it cannot be replayed. */
   canRollBack(table: string): Promise<boolean>;
   insert(table: string, columns: BoundColumn[]): Promise<void>;
+  /** Inserts rows that leave out the key column. The sink gets their keys, in order. */
+  insertReturningKeys?(
+    table: string,
+    columns: BoundColumn[],
+    key: string,
+    sink: RowSink,
+  ): Promise<void>;
+}
+
+/** Finding, updating and deleting by many keys in one statement. */
+export interface JoinOperations {
   source(table: string, columns: BoundColumn[]): Promise<RowSource>;
   /** An expression that is equal wherever the column would take two keys for the same. */
   asKey(cell: string, column: BoundColumn): Promise<string>;
@@ -95,6 +106,7 @@ export interface Session {
   /** What is not committed is rolled back. */
   close(): Promise<void>;
   readonly sets?: SetOperations;
+  readonly joins?: JoinOperations;
 }
 
 export type CatalogKind = 'catalog' | 'schema' | 'table' | 'view' | 'procedure' | 'synonym';
@@ -129,8 +141,8 @@ export interface Dialect {
 const DIALECTS: Record<Protocol, () => Promise<{ default: Dialect }>> = {
   postgres: () => import('./postgres/dialect.js'),
   mysql: () => import('./mysql/dialect.js'),
-  oracle: () => Promise.reject(new Error('Oracle is not supported')),
-  sqlserver: () => Promise.reject(new Error('SQL Server is not supported')),
+  oracle: () => import('./oracle/dialect.js'),
+  sqlserver: () => import('./sqlserver/dialect.js'),
 };
 
 export async function loadDialect(protocol: Protocol): Promise<Dialect> {

@@ -1,4 +1,5 @@
 import { failed } from '../errors.js';
+import type { Batch } from '../rows/batch.js';
 import { valuesOf } from '../rows/column.js';
 import { compileConversion } from '../values/conversion.js';
 import type { Integer } from '../values/integer.js';
@@ -6,7 +7,10 @@ import type { Database } from './database.js';
 
 /** The first column of a query, as Integers. */
 export async function queryIntegers(database: Database, sql: string): Promise<(Integer | null)[]> {
-  const { layout, columns } = await database.query(sql);
+  return integersOf(await database.query(sql));
+}
+
+export function integersOf({ layout, columns }: Batch): (Integer | null)[] {
   return valuesOf(columns[0]).map(compileConversion(layout.fields[0], 'Integer'));
 }
 

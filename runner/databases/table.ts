@@ -1,6 +1,5 @@
 import { failed } from '../errors.js';
 import type { Batch } from '../rows/batch.js';
-import { compileConversion } from '../values/conversion.js';
 import type { Integer } from '../values/integer.js';
 import {
   conditionSql,
@@ -15,6 +14,7 @@ import {
 import type { Database } from './database.js';
 import type { BoundColumn, Parameter, ResultColumn, RowSource } from './dialect.js';
 import { RowCollector } from './row-collector.js';
+import { integersOf } from './sequences.js';
 
 /** A FROM item, a WHERE clause and their parameters, for one row or joined to many. */
 interface Selection extends Omit<RowSource, 'position'> {
@@ -44,6 +44,11 @@ export class Table {
   /** Whether many rows can be written at once, and again one by one if that fails. */
   async takesSets(): Promise<boolean> {
     return this.database.session.sets !== undefined && this.canRollBack();
+  }
+
+  /** The same for work that finds rows by key. */
+  async takesKeyedSets(): Promise<boolean> {
+    return this.database.session.joins !== undefined && this.canRollBack();
   }
 
   async typesOf(columns: readonly string[]): Promise<ResultColumn[]> {
@@ -77,6 +82,14 @@ export class Table {
     column?: string,
   ): Promise<Integer[]> {
     const { binder, names } = this.database;
+    const { sets } = this.database.session;
+    if (sets?.insertReturningKeys && column && rows.length > 1) {
+      const [columns, sink] = [await this.#bind(rows, mappings), new RowCollector()];
+      await this.database.use(() =>
+        sets.insertReturningKeys!(this.name, columns, names.quote(column), sink),
+      );
+      return this.#generatedKeys(sink, rows.length);
+    }
     const keys = [];
     for (let row = 0; row < rows.length; row++) {
       const parameters = parametersOf(rows, row, mappings).map((one) => binder.parameter(one));
@@ -85,13 +98,15 @@ export class Table {
       await this.database.use((session) =>
         session.insertReturningKey(statement, column && names.quote(column)),
       );
-      const { layout, columns, length } = sink.drain();
-      const key =
-        length > 0 ? compileConversion(layout.fields[0], 'Integer')(columns[0].get(0)) : null;
-      if (key === null) throw failed(`the table ${this.name} generated no key`);
-      keys.push(key);
+      keys.push(...this.#generatedKeys(sink, 1));
     }
     return keys;
+  }
+
+  #generatedKeys(sink: RowCollector, count: number): Integer[] {
+    const keys = sink.length === count ? integersOf(sink.drain()) : [null];
+    if (keys.includes(null)) throw failed(`the table ${this.name} generated no key`);
+    return keys as Integer[];
   }
 
   #insertSql(mappings: readonly Mapping[]): string {
@@ -112,7 +127,7 @@ export class Table {
         const { sql: source, cells, where, parameters } = selection;
         const assignments = columns.map((name, index) => `${name} = ${cells[index]}`).join(', ');
         const sql = source
-          ? this.database.session.sets!.update(this.name, source, assignments, where)
+          ? this.database.session.joins!.update(this.name, source, assignments, where)
           : `UPDATE ${this.name} SET ${assignments} WHERE ${where}`;
         await this.database.execute({ sql, parameters });
       }
@@ -124,7 +139,7 @@ export class Table {
     let count = 0;
     for await (const { sql: source, where, parameters } of this.#selections(rows, conditions)) {
       const sql = source
-        ? this.database.session.sets!.delete(this.name, source, where)
+        ? this.database.session.joins!.delete(this.name, source, where)
         : `DELETE FROM ${this.name} WHERE ${where}`;
       count += await this.database.execute({ sql, parameters });
     }
@@ -140,11 +155,11 @@ export class Table {
     if (operands.every(isWhole)) return true;
     const rows = all.take(distinctRows(keysOf(all, conditions)).firsts);
     const columns = await this.#bind(rows, operands, true);
-    const { sql, parameters } = await this.database.use(async ({ sets }) => {
-      const source = await sets!.source(this.name, columns);
+    const { sql, parameters } = await this.database.use(async ({ joins }) => {
+      const source = await joins!.source(this.name, columns);
       const keys = [];
       for (const [index, cell] of source.cells.entries()) {
-        keys.push(`${await sets!.asKey(cell, columns[index])} AS k${index}`);
+        keys.push(`${await joins!.asKey(cell, columns[index])} AS k${index}`);
       }
       return { ...source, sql: `SELECT DISTINCT ${keys.join(', ')} FROM ${source.sql}` };
     });
@@ -155,7 +170,7 @@ export class Table {
   /** Whether one join can stand for a statement for each of the rows. */
   canJoin(rows: Batch, conditions: readonly Condition[]): boolean {
     const hasEquality = conditions.some(({ operator }) => operator === '=');
-    return this.database.session.sets !== undefined && rows.length > 2 && hasEquality;
+    return this.database.session.joins !== undefined && rows.length > 2 && hasEquality;
   }
 
   async *#selections(all: Batch, given: readonly Condition[], values: readonly Mapping[] = []) {
@@ -192,7 +207,7 @@ export class Table {
   ): Promise<Selection> {
     const keys = await this.#bind(rows, operandsOf(conditions), true);
     const columns = [...(await this.#bind(rows, values)), ...keys];
-    const source = await this.database.use(({ sets }) => sets!.source(this.name, columns));
+    const source = await this.database.use(({ joins }) => joins!.source(this.name, columns));
     return { ...source, where: this.#where(conditions, source.cells.slice(values.length)) };
   }
 

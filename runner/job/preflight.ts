@@ -3,7 +3,7 @@ import { loadJob, runningEntries, type JobModel } from '../kettle/job.js';
 import { readLogTables } from '../kettle/log-tables.js';
 import { activateParameters } from '../kettle/parameters.js';
 import type { Call, FileKind } from '../kettle/reference.js';
-import { loadTransformation, runningSteps } from '../kettle/transformation.js';
+import { loadTransformation, runningSteps, sameName } from '../kettle/transformation.js';
 import type { TransformationModel } from '../kettle/transformation.js';
 import { Variables, type VariableValues } from '../kettle/variables.js';
 import { LIMITS } from '../limits.js';
@@ -62,6 +62,7 @@ export async function preflight(
   const variables = host.environment;
   await walk.visit({ kind: kindOfFile(file), file, variables, parameters, callers: [] });
   await walk.checkOverrides(file);
+  walk.checkGuards(file);
   return walk.report;
 }
 
@@ -128,6 +129,19 @@ class Walk {
     const known = [...this.#connections].filter(Boolean);
     for (const name of unmatchedOverrides(options, known)) {
       const cause = `the override "${name}" matches no connection; there are: ${known.join(', ') || 'none'}`;
+      this.#note({ code: 'Usage', file, cause }, true);
+    }
+  }
+
+  /** A misspelt guard would guard nothing. */
+  checkGuards(file: string): void {
+    const { guards = [] } = this.#host.options;
+    if (guards.length === 0 || this.report.refusal) return;
+    const models = [...this.report.models.values()];
+    const steps = models.flatMap((model) => ('copies' in model ? [] : runningSteps(model)));
+    for (const { step } of guards) {
+      if (steps.some(({ name }) => sameName(name, step))) continue;
+      const cause = `the guard on "${step}" matches no step of the files that are known before the run`;
       this.#note({ code: 'Usage', file, cause }, true);
     }
   }

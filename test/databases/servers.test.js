@@ -1,12 +1,15 @@
 // One pair of servers serves all the suites, since starting them takes longer than any suite.
 import { describe } from 'node:test';
+import connections from './connections.js';
 import logTables from './log-tables.js';
+import safety from './safety.js';
+import sets from './sets.js';
 import { startServers } from './support.js';
 
-const SUITES = { logTables };
+const SUITES = { connections, logTables, safety, sets };
 
 for (const server of await startServers()) {
   for (const [name, suite] of Object.entries(SUITES)) {
-    describe(`${server.type} ${name}`, () => suite(server));
+    describe(`${server.type} ${name}`, { timeout: 300_000 }, () => suite(server));
   }
 }

@@ -59,7 +59,7 @@ export async function rowsThrough(step, fields, rows, settings) {
 export function samovar(args, options = {}) {
   return new Promise((resolve) => {
     execFile(process.execPath, [MAIN, ...args], options, (error, stdout, stderr) => {
-      resolve({ code: error?.code ?? 0, stdout, stderr, output: stdout + stderr });
+      resolve({ code: error?.code ?? error?.signal ?? 0, stdout, stderr, output: stdout + stderr });
     });
   });
 }

@@ -27,8 +27,20 @@ function removing(folder, stop) {
   };
 }
 
-/** `query(sql, values)` gives rows as arrays, each time on a new connection. */
-export async function startPostgres({ host = LOOPBACK, durable = false } = {}) {
+/** Makes cert.pem, signed by itself for the address of the host, and key.pem. */
+function makeCertificate(host, asServer) {
+  const request = 'req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1';
+  const subject = `-subj /CN=test -addext subjectAltName=IP:${host}`;
+  const args = `${request} ${subject} -keyout key.pem -out cert.pem`.split(' ');
+  execFileSync(requireProgram('openssl'), args, { ...asServer, stdio: 'pipe' });
+  return ['cert.pem', 'key.pem'].map((name) => path.join(asServer.cwd, name));
+}
+
+/**
+ * `query(sql, values)` gives rows as arrays, each time on a new connection. With `tls`, the server
+ * also takes TLS, and `certificate` is the file to trust.
+ */
+export async function startPostgres({ host = LOOPBACK, durable = false, tls = false } = {}) {
   const { default: pg } = await import('pg');
   const folder = dataFolder('postgres');
   const data = path.join(folder, 'data');
@@ -48,6 +60,8 @@ export async function startPostgres({ host = LOOPBACK, durable = false } = {}) {
     return [result].flat().at(-1).rows;
   };
   const settings = ['-c', 'timezone=UTC', '-c', `fsync=${durable}`];
+  const [certificate, key] = tls ? makeCertificate(host, asServer) : [];
+  if (tls) settings.push('--ssl=on', `--ssl_cert_file=${certificate}`, `--ssl_key_file=${key}`);
   const stop = await startProcess(
     'postgres',
     ['-D', data, '-h', host, '-p', String(port), '-k', folder, ...settings],
@@ -55,11 +69,11 @@ export async function startPostgres({ host = LOOPBACK, durable = false } = {}) {
   );
   await query(`CREATE DATABASE ${ACCOUNT.database}`, [], 'postgres');
   const url = `postgres://${ACCOUNT.user}:${ACCOUNT.password}@${host}:${port}/${ACCOUNT.database}`;
-  return { ...ACCOUNT, host, port, url, query, stop: removing(folder, stop) };
+  return { ...ACCOUNT, host, port, url, certificate, query, stop: removing(folder, stop) };
 }
 
 /** Like `startPostgres`. */
-export async function startMariadb({ host = LOOPBACK } = {}) {
+export async function startMariadb({ host = LOOPBACK, tls = false } = {}) {
   const { createConnection } = await import('mysql2/promise');
   const folder = dataFolder('mariadb');
   const [port] = await freePorts(1, host);
@@ -81,10 +95,12 @@ export async function startMariadb({ host = LOOPBACK } = {}) {
     const [rows] = await client.query(sql, values).finally(() => client.end());
     return rows;
   };
+  const [certificate, key] = tls ? makeCertificate(host, asServer) : [];
   const stop = await startProcess(
     'mariadbd',
     [
       ...common,
+      ...(tls ? [`--ssl-cert=${certificate}`, `--ssl-key=${key}`] : []),
       ...[`--bind-address=${host}`, `--port=${port}`, `--socket=${folder}/socket`],
       ...[`--init-file=${folder}/init.sql`, '--skip-name-resolve', '--default-time-zone=+00:00'],
       ...['--character-set-server=utf8mb4', '--innodb-flush-log-at-trx-commit=0'],
@@ -92,7 +108,7 @@ export async function startMariadb({ host = LOOPBACK } = {}) {
     { ...asServer, isReady: () => query('SELECT 1') },
   );
   const url = `mysql://${ACCOUNT.user}:${ACCOUNT.password}@${host}:${port}/${ACCOUNT.database}`;
-  return { ...ACCOUNT, host, port, url, query, stop: removing(folder, stop) };
+  return { ...ACCOUNT, host, port, url, certificate, query, stop: removing(folder, stop) };
 }
 
 /** With JetStream. `config` is the text of a further configuration file. */

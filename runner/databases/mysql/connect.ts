@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { isIP } from 'node:net';
 import mysql, { type Connection, type SslOptions } from 'mysql2';
 import { CONNECT_TIMEOUT_MS, isOptionOn, tlsMode, tlsSettings } from '../driver-options.js';
 import type { Target } from '../target.js';
@@ -10,6 +11,10 @@ export async function connectClient(target: Target): Promise<Connection> {
   const optional = options.has('usessl') ? 'disable' : 'prefer';
   const mode = tlsMode(options, isRequired ? secure : optional);
   if (mode === 'disable') return open(target);
+  // For an address, the driver would match the certificate against "localhost".
+  if (mode === 'verify-full' && isIP(target.host)) {
+    throw new Error('to verify the identity of a MySQL server, give its name and not its address');
+  }
   try {
     const ssl = { ...tlsSettings(options, mode), verifyIdentity: mode === 'verify-full' };
     return await open(target, ssl as SslOptions);

@@ -1,13 +1,12 @@
 import type { Connection, ResultSetHeader } from 'mysql2';
 import type { Field, Value } from '../../values/types.js';
 import type { ProcedureCall, RowSink, Session, Statement } from '../dialect.js';
-import { compileNumberReader, integerField } from '../result-fields.js';
 import { RowCollector } from '../row-collector.js';
 import { fillMarks, lexer, quotedPattern } from '../sql-text.js';
 import type { Target } from '../target.js';
 import { connectClient, sessionSettings } from './connect.js';
 import { MysqlSets } from './sets.js';
-import { compileLiteral, resultColumn, type ColumnDefinition } from './types.js';
+import { compileLiteral, GENERATED_KEY, resultColumn, type ColumnDefinition } from './types.js';
 
 const NO_BACKSLASH_ESCAPES = 512;
 const CANCEL_TIMEOUT_MS = '2000';
@@ -24,9 +23,11 @@ const TOKENS = { escaping: tokens(true), plain: tokens(false) };
 export class MysqlSession implements Session {
   isLost = false;
   readonly sets = new MysqlSets(this);
+  readonly joins = this.sets;
   readonly #connection: Connection;
   readonly #target: Target;
   #largestPacket = Infinity;
+  #keyIncrement = 1;
   #backslashEscapes = true;
   #autocommits = true;
   #limit = 0;
@@ -46,7 +47,8 @@ export class MysqlSession implements Session {
     const session = new MysqlSession(await connectClient(target), target);
     try {
       await session.#send(sessionSettings(target));
-      session.#largestPacket = Number((await session.ask('SELECT @@max_allowed_packet'))[0]);
+      const settings = await session.ask('SELECT @@max_allowed_packet, @@auto_increment_increment');
+      [session.#largestPacket, session.#keyIncrement] = settings.map(Number);
     } catch (error) {
       await session.close();
       throw error;
@@ -121,10 +123,16 @@ export class MysqlSession implements Session {
   }
 
   async insertReturningKey(statement: Statement): Promise<void> {
-    const key = (await this.#send(this.#filled(statement)))?.insertId;
-    const field = integerField('key', 'big');
-    statement.sink?.columns([{ field, sqlType: 'bigint', decode: compileNumberReader(field) }]);
-    if (key) statement.sink?.row([key]);
+    statement.sink?.columns([GENERATED_KEY]);
+    for (const key of await this.generatedKeys(this.#filled(statement))) statement.sink?.row([key]);
+  }
+
+  /** Runs an INSERT. The server reports its first key, and deals one statement's keys evenly. */
+  async generatedKeys(sql: string): Promise<string[]> {
+    const { insertId, affectedRows } = (await this.#send(sql))!;
+    if (!insertId) return [];
+    const keyOf = (row: number) => BigInt(insertId) + BigInt(row * this.#keyIncrement);
+    return Array.from({ length: affectedRows }, (_, row) => String(keyOf(row)));
   }
 
   async call({ name, result, arguments: all }: ProcedureCall, sink: RowSink): Promise<void> {

@@ -1,6 +1,7 @@
 import type { Value } from '../../values/types.js';
-import type { BoundColumn, RowSource, SetOperations } from '../dialect.js';
+import type { BoundColumn, JoinOperations, RowSink, RowSource, SetOperations } from '../dialect.js';
 import type { MysqlSession } from './session.js';
+import { GENERATED_KEY } from './types.js';
 
 /** Under the smallest max_allowed_packet that servers come with, however the text encodes. */
 const INSERT_LENGTH = 300_000;
@@ -8,7 +9,7 @@ const INSERT_LENGTH = 300_000;
 const WITHOUT_TRANSACTIONS = /^\) ENGINE=(?!InnoDB|RocksDB|TokuDB|ndbcluster)/im;
 
 /** Rows go in by long INSERTs, and are joined as a UNION, so that no temporary table is needed. */
-export class MysqlSets implements SetOperations {
+export class MysqlSets implements SetOperations, JoinOperations {
   readonly #session: MysqlSession;
   readonly #collations = new Map<string, string[]>();
 
@@ -22,7 +23,23 @@ export class MysqlSets implements SetOperations {
     return typeof definition !== 'string' || !WITHOUT_TRANSACTIONS.test(definition);
   }
 
-  async insert(table: string, columns: BoundColumn[]): Promise<void> {
+  insert(table: string, columns: BoundColumn[]): Promise<void> {
+    return this.#insertWith((sql) => this.#session.execute({ sql }), table, columns);
+  }
+
+  insertReturningKeys(table: string, columns: BoundColumn[], _key: string, sink: RowSink) {
+    sink.columns([GENERATED_KEY]);
+    const send = async (sql: string) => {
+      for (const key of await this.#session.generatedKeys(sql)) sink.row([key]);
+    };
+    return this.#insertWith(send, table, columns);
+  }
+
+  async #insertWith(
+    send: (sql: string) => Promise<unknown>,
+    table: string,
+    columns: BoundColumn[],
+  ) {
     const head = `INSERT INTO ${table} (${columns.map(({ name }) => name).join(', ')}) VALUES `;
     const writers = columns.map(({ field }) => this.#session.literal(field));
     const count = columns[0].values.length;
@@ -33,7 +50,7 @@ export class MysqlSets implements SetOperations {
         tuples += `${tuples === '' ? '' : ','}(${cellsOf(columns, writers, row)})`;
         if (tuples.length < INSERT_LENGTH && row < count - 1) continue;
         await running;
-        running = this.#session.execute({ sql: head + tuples });
+        running = send(head + tuples);
         tuples = '';
       }
     } finally {

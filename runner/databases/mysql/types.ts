@@ -36,6 +36,13 @@ export interface ColumnDefinition {
   decimals: number;
 }
 
+const KEY_FIELD = integerField('key', 'big');
+export const GENERATED_KEY: ResultColumn = {
+  field: KEY_FIELD,
+  sqlType: TYPE.longlong,
+  decode: compileNumberReader(KEY_FIELD),
+};
+
 export function resultColumn(definition: ColumnDefinition, target: Target): ResultColumn {
   const field = fieldOf(definition, target);
   return { field, sqlType: definition.columnType, decode: compileReader(field, target) };

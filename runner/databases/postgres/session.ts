@@ -25,6 +25,7 @@ const FIRST_VERSION_WITH_SETS = 9.5;
 export class PostgresSession implements Session {
   isLost = false;
   sets?: PostgresSets;
+  joins?: PostgresSets;
   readonly target: Target;
   readonly #client: Client;
   #lossCause?: Error;
@@ -42,7 +43,7 @@ export class PostgresSession implements Session {
     const session = new PostgresSession(await connectClient(target), target);
     const [[version]] = await session.ask('SELECT version()');
     const number = Number(/\d+(\.\d+)?/.exec(version)?.[0]);
-    if (number >= FIRST_VERSION_WITH_SETS) session.sets = new PostgresSets(session);
+    if (number >= FIRST_VERSION_WITH_SETS) session.sets = session.joins = new PostgresSets(session);
     return session;
   }
 

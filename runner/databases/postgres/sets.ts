@@ -1,5 +1,5 @@
 import { parameter } from '../binding.js';
-import type { BoundColumn, RowSource, SetOperations } from '../dialect.js';
+import type { BoundColumn, JoinOperations, RowSink, RowSource, SetOperations } from '../dialect.js';
 import type { PostgresSession } from './session.js';
 import { compileText, OID, parameterType } from './types.js';
 
@@ -21,7 +21,7 @@ const TAKES_COPY = `
   WHERE oid = CAST(? AS regclass) AND relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity`;
 
 /** Rows go in by COPY, and are joined as arrays, so that no temporary table is needed. */
-export class PostgresSets implements SetOperations {
+export class PostgresSets implements SetOperations, JoinOperations {
   readonly #session: PostgresSession;
   readonly #takesCopy = new Map<string, boolean>();
   readonly #typeNames = new Map<string | number, string>();
@@ -36,10 +36,19 @@ export class PostgresSets implements SetOperations {
 
   async insert(table: string, columns: BoundColumn[]): Promise<void> {
     if (await this.#canCopy(table, columns)) return this.#session.copy(table, columns);
+    await this.#session.execute(await this.#insertFromArrays(table, columns));
+  }
+
+  async insertReturningKeys(table: string, columns: BoundColumn[], key: string, sink: RowSink) {
+    const { sql, parameters } = await this.#insertFromArrays(table, columns);
+    await this.#session.execute({ sql: `${sql} RETURNING ${key}`, parameters, sink });
+  }
+
+  async #insertFromArrays(table: string, columns: BoundColumn[]) {
     const { sql, parameters, cells } = await this.source(table, columns);
     const names = columns.map(({ name }) => name).join(', ');
     const insert = `INSERT INTO ${table} (${names}) SELECT ${cells.join(', ')} FROM ${sql}`;
-    await this.#session.execute({ sql: insert, parameters });
+    return { sql: insert, parameters };
   }
 
   async #canCopy(table: string, columns: BoundColumn[]): Promise<boolean> {

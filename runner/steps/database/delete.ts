@@ -25,7 +25,7 @@ export default defineDatabaseStep({
     await writeRows(step, database, {
       commitSize: guard ? Infinity : size,
       errorCode: 'DEL001',
-      fitsSet: () => table.takesSets(),
+      fitsSet: async () => (await table.takesKeyedSets()) || 'never',
       async write(rows) {
         const deleted = await table.delete(rows, conditions);
         return { passed: rows, updated: rows.length, check: () => guard?.count(table, deleted) };

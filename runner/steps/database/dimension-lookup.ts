@@ -15,7 +15,6 @@ import { counterKey } from './dimension/technical-keys.js';
 export default defineDatabaseStep({
   ids: ['DimensionLookup'],
   summary: 'Keeps a slowly changing dimension, or looks up the version that was valid at a date.',
-  limits: ['With auto-increment keys, new versions are inserted one at a time.'],
   departures: [
     COMMITS_AFTER_SETS,
     "The table always decides which version holds a date. Kettle's cache can answer with the version that was last updated.",

@@ -70,7 +70,7 @@ export default defineDatabaseStep({
     const mappings = settings.columns.map(({ column }, field) => ({ column, field }));
     await writeRows(step, database, {
       commitSize: Infinity,
-      fitsSet: () => table.takesSets(),
+      fitsSet: async () => (await table.takesSets()) || 'never',
       async write(rows) {
         const columns = positions.map((at, index) => {
           const values = valuesOf(rows.columns[at]);

@@ -74,8 +74,8 @@ export default defineDatabaseStep({
       holdsRows: isBatched,
       ignoresErrors: ignoresErrors && !isBatched,
       async fitsSet(rows) {
-        if (addsKeys) return false;
-        for (const [one] of await choose(rows)) if (!(await one.takesSets())) return false;
+        if (addsKeys) return 'never';
+        for (const [one] of await choose(rows)) if (!(await one.takesSets())) return 'never';
         return true;
       },
       async write(rows) {

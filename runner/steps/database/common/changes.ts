@@ -11,7 +11,7 @@ import { failed } from '../../../errors.js';
 import type { Batch } from '../../../rows/batch.js';
 import { compileComparison } from '../../../values/comparison.js';
 import { compileFormatter } from '../../../values/conversion.js';
-import type { Refusal } from './write-rows.js';
+import type { Fit, Refusal } from './write-rows.js';
 
 export interface Change {
   conditions: Condition[];
@@ -25,9 +25,9 @@ export async function changesFitSet(
   rows: Batch,
   conditions: Condition[],
   written: Mapping[],
-): Promise<boolean> {
-  if (operandsOf(conditions).length === 0 || !keepsKeysApart(conditions, written)) return false;
-  return (await table.takesSets()) && table.tellsKeysApart(rows, conditions);
+): Promise<Fit> {
+  if (operandsOf(conditions).length === 0 || !keepsKeysApart(conditions, written)) return 'never';
+  return (await table.takesKeyedSets()) ? table.tellsKeysApart(rows, conditions) : 'never';
 }
 
 export function lookUpStored(table: Table, rows: Batch, { conditions, updated }: Change) {

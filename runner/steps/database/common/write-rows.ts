@@ -27,6 +27,9 @@ export interface Written extends Partial<Pick<Counters, 'input' | 'output' | 'up
   check?: () => void;
 }
 
+/** `never` where fewer rows would not fit either. */
+export type Fit = boolean | 'never';
+
 export interface Writing {
   /** Rows written between commits. */
   commitSize: number;
@@ -36,7 +39,7 @@ export interface Writing {
   /** Whether a row that fails, with no error hop, is passed on as it came. */
   ignoresErrors?: boolean;
   /** Whether `write` gives for these rows together what it gives for each in turn. */
-  fitsSet?: (rows: Batch) => Promise<boolean>;
+  fitsSet?: (rows: Batch) => Promise<Fit>;
   /** It may be undone and called again with fewer rows. */
   write(rows: Batch): Promise<Written>;
 }
@@ -84,6 +87,7 @@ class SetWriter {
   /** Rows written since the last whole multiple of the commit size. */
   #open = 0;
   #ignored = 0;
+  #fitsSet: Writing['fitsSet'];
   #held: Batch[] = [];
   #ready: Batch[] = [];
 
@@ -91,6 +95,7 @@ class SetWriter {
     this.#step = step;
     this.#database = database;
     this.#writing = writing;
+    this.#fitsSet = writing.fitsSet;
     this.#commitSize = database.isShared ? Infinity : writing.commitSize;
     this.#isTolerant =
       (step.hasErrorHop && writing.errorCode !== undefined) || !!writing.ignoresErrors;
@@ -102,7 +107,7 @@ class SetWriter {
       const left = batch.length - start;
       const pastLastCommit = (this.#open + left) % this.#commitSize;
       const setEnd = pastLastCommit < left ? batch.length - pastLastCommit : batch.length;
-      const end = this.#writing.fitsSet ? setEnd : start + 1;
+      const end = this.#fitsSet ? setEnd : start + 1;
       await this.#database.inTurn(() => this.#writeRange(batch, start, end));
       await this.#passOn();
       start = end;
@@ -115,14 +120,16 @@ class SetWriter {
   }
 
   async #writeRange(batch: Batch, start: number, end: number): Promise<void> {
-    const { fitsSet } = this.#writing;
+    const fitsSet = this.#fitsSet;
     const smallest = this.#isTolerant ? SMALLEST_TOLERANT_SET : 2;
     if (!fitsSet || end - start < smallest) return this.#writeEach(batch, start, end);
     const rows = batch.slice(start, end);
     let written: Written | undefined;
     try {
       written = await this.#database.attempt(async () => {
-        if (!(await fitsSet(rows))) return undefined;
+        const fit = await fitsSet(rows);
+        if (fit === 'never') this.#fitsSet = undefined;
+        if (fit !== true) return undefined;
         const result = await this.#writing.write(rows);
         if (result.refused?.length && !this.#isTolerant) throw result.refused[0].error;
         return result;
