@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { conditions } from './conditions.js';
 import { count, text, textMap, time } from './kind.js';
+import { pin } from './source.js';
 
 const stepStatus = z.object({
   name: text("The step's name."),
@@ -61,6 +62,7 @@ const attempt = z.object({
 const run = z.object({
   id: text('In the label `samovar.dev/run` of its pods.'),
   revision: text('The ControllerRevision that holds the spec that it runs from.'),
+  pin: pin.optional().describe('The commit of an EtlRepository that it runs.'),
   serial: count('How many attempts it has made.'),
   attempts: z.array(attempt).describe('Those that wait or run.'),
   state: text("The job machine's position and variables, as JSON.").optional(),

@@ -16,6 +16,10 @@ export const LABELS = {
 export const ANNOTATIONS = {
   stop: `${GROUP}/stop`,
   retry: `${GROUP}/retry`,
+  /** On an EtlRepository: each new value asks for a poll. */
+  poll: `${GROUP}/poll`,
+  /** On an EtlRepository: a commit to take whatever its check finds. */
+  accept: `${GROUP}/accept`,
   /** On a pod: the exact name of its entry or steps. */
   title: `${GROUP}/title`,
 } as const;

@@ -5,6 +5,7 @@ import {
   objectName,
   reference,
   relativePath,
+  text,
   textMap,
 } from './kind.js';
 
@@ -17,7 +18,7 @@ const configMap = z.object({
     .describe('Take only these keys, under these paths.'),
 });
 
-const git = z.object({
+export const git = z.object({
   url: z
     .string()
     .max(2048)
@@ -52,10 +53,19 @@ export const source = z
     configMap: configMap.optional().describe('Files from a ConfigMap, up to 1 MiB.'),
     git: git.optional().describe('Files from one commit of a Git repository.'),
     s3: s3.optional().describe('Files from a folder of a bucket.'),
+    repositoryRef: reference('The last good commit of an EtlRepository.').optional(),
   })
   .meta({
     description: 'Where the Kettle files come from. It is fetched once a run, and pinned.',
-    ...exactlyOneOf('inline', 'configMap', 'git', 's3'),
+    ...exactlyOneOf('inline', 'configMap', 'git', 's3', 'repositoryRef'),
   });
 
 export type Source = z.infer<typeof source>;
+
+export const pin = z.object({
+  store: text("Where in NATS the EtlRepository's bundles are."),
+  digest: text('Of the whole tree.'),
+  commit: text('The Git commit.'),
+});
+
+export type Pin = z.infer<typeof pin>;

@@ -10,6 +10,7 @@ import type { EntryAssignment } from '../../runner/job/assignment.js';
 import type { RunOptions } from '../../runner/options.js';
 import { FOLDERS, SOURCE_ROOT } from '../../runner/pod/layout.js';
 import type { EtlJobSpec } from '../api/etljob-spec.js';
+import type { Pin } from '../api/source.js';
 import { inputOf, pathOf, sourceInputs } from './inputs.js';
 
 const PLACEMENTS = { Auto: 'auto', PodPerStep: 'per-step', SinglePod: 'single' } as const;
@@ -20,13 +21,14 @@ export function buildAssignment(
   spec: EtlJobSpec,
   entry: EntryAssignment | undefined,
   carriedFiles?: string,
+  pin?: Pin,
 ): Assignment {
   return create(AssignmentSchema, {
     settings: settingsOf(spec),
     carriedFiles,
     work: entry
       ? { case: 'entryJson', value: JSON.stringify(entry) }
-      : { case: 'prepare', value: preparationOf(spec) },
+      : { case: 'prepare', value: preparationOf(spec, pin) },
   });
 }
 
@@ -80,10 +82,11 @@ function laidFilesOf({ files = [], kettleProperties, jdbcProperties }: EtlJobSpe
   return laid;
 }
 
-function preparationOf(spec: EtlJobSpec): MessageInitShape<typeof PreparationSchema> {
+function preparationOf(spec: EtlJobSpec, pin?: Pin): MessageInitShape<typeof PreparationSchema> {
   const { inline, git, s3 } = spec.source;
   const [mounted] = sourceInputs(spec).map(pathOf);
   const what = { file: spec.file, parameters: spec.parameters, arguments: spec.arguments };
+  if (pin) return { ...what, source: { case: 'bundle', value: pin } };
   if (inline) return { ...what, source: { case: 'inline', value: { files: inline } } };
   if (s3) return { ...what, source: { case: 's3Url', value: s3.url } };
   if (!git) return { ...what, source: { case: 'folder', value: mounted } };

@@ -40,14 +40,17 @@ export interface CheckSettings {
   variables?: VariableValues;
 }
 
+export function checkingHost({ options = {}, variables }: CheckSettings): PreflightHost {
+  return { findStep, findEntry, options, environment: { ...loadEnvironment(), ...variables } };
+}
+
 /** Reads files and whole folders. It connects to nothing and runs nothing. */
 export async function checkPaths(
   places: readonly string[],
   { options = {}, variables }: CheckSettings = {},
 ): Promise<CheckReport> {
   const { kettleFiles, propertyNames } = await findProjectFiles(places);
-  const environment = { ...loadEnvironment(), ...variables };
-  const host: PreflightHost = { findStep, findEntry, options, environment, loaded: new Map() };
+  const host: PreflightHost = { ...checkingHost({ options, variables }), loaded: new Map() };
   const absolute = kettleFiles.map((file) => path.resolve(file));
   const surveys = [];
   for (const file of absolute) surveys.push(await surveyFile(file, host));

@@ -15,7 +15,7 @@ import { MOUNTS, SOURCE_ROOT } from './layout.js';
 import { launchOfTransformation } from './lone-transformation.js';
 import { persistently } from './session.js';
 import { storeBundle } from './source/bundle.js';
-import { fetchSource } from './source/fetch.js';
+import { fetchBundle } from './source/fetch.js';
 import { sealScope } from './transit.js';
 import { hostOf, type ReportDraft, type Work } from './work.js';
 import { readEnvironment, readOptions } from './workplace.js';
@@ -24,11 +24,9 @@ import { readEnvironment, readOptions } from './workplace.js';
 export async function prepareRun(work: Work, preparation: Preparation): Promise<ReportDraft> {
   const { session, workplace, assignment } = work;
   const scratch = await fs.mkdtemp(`${MOUNTS.scratch}/`);
-  const { folder, commit } = await fetchSource(preparation.source, scratch, session.signal);
-  const archive = path.join(scratch, 'source.tgz');
-  const digest = await persistently(() =>
-    storeBundle(session.store.objects, OBJECT_NAMES.source, folder, archive),
-  );
+  const bundle = await fetchBundle(preparation.source, scratch, session);
+  const { digest, commit } = bundle;
+  await persistently(() => storeBundle(session.store.objects, OBJECT_NAMES.source, bundle));
   await fs.rm(scratch, { recursive: true });
   await persistently(() => workplace.enter(assignment));
 
@@ -48,7 +46,9 @@ async function loadLaunch(work: Work, preparation: Preparation, pin: string): Pr
   warnOfUndeclaredParameters(model, parameters, host.log);
   host.log.basic(`Loaded ${file} from ${pin}`);
   const request = { variables: environment, parameters, arguments: preparation.arguments };
-  return 'copies' in model ? prepareJob(model, request, host) : launchOfTransformation(model, request);
+  return 'copies' in model
+    ? prepareJob(model, request, host)
+    : launchOfTransformation(model, request);
 }
 
 /** Java would take a misspelt zone for GMT, and every date would be wrong in silence. */

@@ -69,7 +69,9 @@ async function serveAttempt(session: Session, workplace: Workplace, attempt: str
   if (outcome.case === 'lost') outcome.value = session.secrets.redact(outcome.value);
   const brokeDown = ['lost', 'stateLost', 'failureJson'].includes(outcome.case!);
   if (brokeDown) report.logTail = session.log.tail;
-  await persistently(() => store.write(task.fragment ? 'part' : 'report', key, ReportSchema, report));
+  await persistently(() =>
+    store.write(task.fragment ? 'part' : 'report', key, ReportSchema, report),
+  );
   return !brokeDown && report.logTail === '';
 }
 
@@ -79,6 +81,7 @@ async function perform(work: Work): Promise<ReportDraft> {
   const task = work.assignment.work;
   if (task.case === 'prepare') return (await import('./prepare.js')).prepareRun(work, task.value);
   if (task.case === 'entryJson') return (await import('./entry.js')).serveEntry(work, task.value);
+  if (task.case === 'pollJson') return (await import('./source/poll.js')).poll(work, task.value);
   throw failed('this image is older than the operator, and does not know the assignment');
 }
 

@@ -165,12 +165,24 @@ spec:
                             `AWS_REGION`, `AWS_ENDPOINT_URL`."
                       required:
                         - url
+                    repositoryRef:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                          description: Its name, in the same namespace.
+                      required:
+                        - name
+                      description: The last good commit of an EtlRepository.
                   description: Where the Kettle files come from. It is fetched once a run, and
                     pinned.
                   x-kubernetes-validations:
                     - rule: "(has(self.inline) ? 1 : 0) + (has(self.configMap) ? 1 : 0) +
-                        (has(self.git) ? 1 : 0) + (has(self.s3) ? 1 : 0) == 1"
-                      message: set exactly one of inline, configMap, git, s3
+                        (has(self.git) ? 1 : 0) + (has(self.s3) ? 1 : 0) +
+                        (has(self.repositoryRef) ? 1 : 0) == 1"
+                      message: set exactly one of inline, configMap, git, s3, repositoryRef
                 file:
                   type: string
                   minLength: 1
@@ -1309,6 +1321,23 @@ spec:
                     revision:
                       type: string
                       description: The ControllerRevision that holds the spec that it runs from.
+                    pin:
+                      description: The commit of an EtlRepository that it runs.
+                      type: object
+                      properties:
+                        store:
+                          type: string
+                          description: Where in NATS the EtlRepository's bundles are.
+                        digest:
+                          type: string
+                          description: Of the whole tree.
+                        commit:
+                          type: string
+                          description: The Git commit.
+                      required:
+                        - store
+                        - digest
+                        - commit
                     serial:
                       type: integer
                       minimum: 0

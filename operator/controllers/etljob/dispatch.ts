@@ -14,7 +14,11 @@ const AFTER_REFUSAL_MS = 3000;
 
 type Fragment = NonNullable<PodRequest['fragment']>;
 
-export function fragmentPodName(job: KubeObject, attempt: AttemptRecord, fragment: Fragment): string {
+export function fragmentPodName(
+  job: KubeObject,
+  attempt: AttemptRecord,
+  fragment: Fragment,
+): string {
   return uniqueName([job.metadata.name, fragment.title], fragmentTask(attempt.id, fragment.number));
 }
 
@@ -22,7 +26,7 @@ export function fragmentPodName(job: KubeObject, attempt: AttemptRecord, fragmen
 export function dispatch(run: ActiveRun, attempt: AttemptRecord, podExists: boolean): void {
   const { pass, store, spec, record } = run;
   const entry = run.assignmentOf(attempt);
-  const assignment = buildAssignment(spec, entry, record.carriedFiles);
+  const assignment = buildAssignment(spec, entry, record.carriedFiles, record.pin);
   const shared = sharesOnePod(spec);
   const request = { ...requestOf(run, attempt), name: attempt.pod!, shared };
   pass.afterWrite.push(async () => {

@@ -4,6 +4,7 @@ import type { ActiveRun } from './active-run.js';
 import { admitRun } from './admission.js';
 import { describeRunFailure, toRunFailure } from './failures.js';
 import { after, type Pass } from './pass.js';
+import { pinCommit } from './pin.js';
 import { retryDelay, runKeyOf } from './policy.js';
 import { createAccessSecret, runIdOf, takeSnapshot } from './snapshot.js';
 
@@ -44,7 +45,10 @@ export async function begin(pass: Pass): Promise<void> {
   if (status.run || status.finishedAt) return;
   status.runKey = runKeyOf(job.spec);
   if (takeRequest(pass, 'stop')) return finish(pass, STOPPED);
-  if (job.spec.suspend || !admitRun(pass)) return;
+  if (job.spec.suspend) return;
+  const { repositoryRef } = job.spec.source;
+  const pin = repositoryRef && (await pinCommit(pass, repositoryRef.name));
+  if ((repositoryRef && !pin) || !admitRun(pass)) return;
 
   const runNumber = (status.runNumber ?? 0) + 1;
   const id = runIdOf(job, runNumber);
@@ -53,7 +57,8 @@ export async function begin(pass: Pass): Promise<void> {
   await createAccessSecret(pass, id, snapshot);
   status.runNumber = runNumber;
   status.startedAt = pass.timestamp;
-  status.run = { id, revision: snapshot.metadata.name, serial: 0, attempts: [] };
+  status.run = { id, revision: snapshot.metadata.name, pin, serial: 0, attempts: [] };
+  status.source = pin && { digest: pin.digest, commit: pin.commit };
   pass.memory.graphs.clear();
   pass.tell('Normal', 'Started', `Run ${runNumber} of ${job.spec.file} has started`);
 }

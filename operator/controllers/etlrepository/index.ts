@@ -1,5 +1,5 @@
-import type { Kind } from '../../api/kind.js';
-import type { Controller, ControllerContext } from '../controller.js';
+import { ETL_REPOSITORY } from '../../api/etlrepository.js';
+import { EtlRepositoryController } from './controller.js';
 
-export const REPOSITORY_KINDS: Kind[] = [];
-export const REPOSITORY_CONTROLLERS: (new (context: ControllerContext) => Controller)[] = [];
+export const REPOSITORY_KINDS = [ETL_REPOSITORY];
+export const REPOSITORY_CONTROLLERS = [EtlRepositoryController];

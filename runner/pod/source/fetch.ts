@@ -4,16 +4,34 @@ import type { Preparation } from '../../../proto/generated/samovar/v1/control_pb
 import { cannotLoad } from '../../errors.js';
 import { copyFile, walk } from '../../files/operations.js';
 import { resolveFile } from '../../files/resolve.js';
-import { checkSourceSize } from './bundle.js';
+import { RunStore } from '../../transport/control/run-store.js';
+import { persistently, type Session } from '../session.js';
+import { checkSourceSize, downloadBundle, packBundle, type Bundle } from './bundle.js';
 import { fetchGit } from './git.js';
 
-export interface FetchedSource {
+interface FetchedSource {
   folder: string;
   commit?: string;
 }
 
-/** Brings a source into an empty scratch folder. */
-export async function fetchSource(
+/** Brings a source into an empty scratch folder, as one file. */
+export async function fetchBundle(
+  source: Preparation['source'],
+  scratch: string,
+  session: Session,
+): Promise<Bundle> {
+  const archive = path.join(scratch, 'source.tgz');
+  if (source.case === 'bundle') {
+    const { store, digest, commit } = source.value;
+    const { objects } = new RunStore(session.store.connection, store);
+    await persistently(() => downloadBundle(objects, digest, archive));
+    return { archive, digest, commit };
+  }
+  const { folder, commit } = await fetchTree(source, scratch, session.signal);
+  return { archive, commit, digest: await packBundle(folder, archive) };
+}
+
+async function fetchTree(
   source: Preparation['source'],
   scratch: string,
   signal: AbortSignal,

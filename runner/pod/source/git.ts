@@ -6,9 +6,43 @@ import { cannotLoad, failed } from '../../errors.js';
 import { mountedFiles } from '../secrets.js';
 
 const FETCH_TIMEOUT_MS = 15 * 60_000;
+const COMMIT_ID = /^([\da-f]{40}|[\da-f]{64})$/i;
+
+export type GitRequest = Omit<GitSource, '$typeName'>;
 
 /** Checks one commit out under `scratch`, and gives its id and the folder that was asked for. */
-export async function fetchGit(source: GitSource, scratch: string, signal: AbortSignal) {
+export async function fetchGit(source: GitRequest, scratch: string, signal: AbortSignal) {
+  const { git, tree } = await openGit(source, scratch, signal);
+  await git('fetch', '--quiet', '--depth=1', '--no-tags', '--', source.url, source.ref || 'HEAD');
+  await git('checkout', '--quiet', '--detach', 'FETCH_HEAD');
+  const commit = await git('rev-parse', 'HEAD');
+  return { folder: await folderIn(tree, source.path, commit), commit };
+}
+
+/** The commit that the ref names now, without a fetch. */
+export async function resolveRef(source: GitRequest, scratch: string, signal: AbortSignal) {
+  const ref = source.ref || 'HEAD';
+  if (COMMIT_ID.test(ref)) return ref.toLowerCase();
+  const { git } = await openGit(source, scratch, signal);
+  const listing = await git('ls-remote', '--', source.url, ref, `${ref}^{}`);
+  const ids = new Map([...listing.matchAll(/^(\w+)\t(.+)$/gm)].map(([, id, name]) => [name, id]));
+  // In the order in which `git fetch` tries them. `^{}` is the commit of an annotated tag.
+  for (const prefix of ['', 'refs/', 'refs/tags/', 'refs/heads/']) {
+    const id = ids.get(`${prefix}${ref}^{}`) ?? ids.get(`${prefix}${ref}`);
+    if (id) return id;
+  }
+  throw failed(`${source.url} has no branch or tag ${ref}; a commit id must be given in full`);
+}
+
+/** No link may lead to it, since one could lead out of the tree. */
+export async function folderIn(tree: string, relative: string, commit: string): Promise<string> {
+  const folder = path.resolve(await fs.realpath(tree), relative);
+  const real = await fs.realpath(folder).catch(() => undefined);
+  if (real === folder && (await fs.stat(folder)).isDirectory()) return folder;
+  throw cannotLoad(`commit ${commit} has no folder ${relative}`);
+}
+
+async function openGit(source: GitRequest, scratch: string, signal: AbortSignal) {
   const tree = path.join(scratch, 'tree');
   await fs.mkdir(tree);
   const env = {
@@ -31,13 +65,7 @@ export async function fetchGit(source: GitSource, scratch: string, signal: Abort
       });
     });
   await git('init', '--quiet');
-  await git('fetch', '--quiet', '--depth=1', '--no-tags', '--', source.url, source.ref || 'HEAD');
-  await git('checkout', '--quiet', '--detach', 'FETCH_HEAD');
-  const commit = await git('rev-parse', 'HEAD');
-  const folder = path.join(tree, source.path);
-  const stats = await fs.lstat(folder).catch(() => undefined);
-  if (!stats?.isDirectory()) throw cannotLoad(`commit ${commit} has no folder ${source.path}`);
-  return { folder, commit };
+  return { git, tree };
 }
 
 /** Through the environment, so that nothing secret is in a command line or in the checkout. */

@@ -9,6 +9,7 @@ export class BadObject extends Error {}
 
 export const OBJECT_NAMES = {
   source: 'source',
+  bundle: (digest: string) => `bundle/${digest.replace(':', '-')}`,
   assignment: (attempt: string) => `assignment/${attempt}`,
   graph: (key: string) => `graph/${key}`,
   plan: (attempt: string) => `plan/${attempt}`,
@@ -38,6 +39,10 @@ export class RunObjects {
   async has(name: string): Promise<boolean> {
     const info = await (await this.#open()).info(name);
     return info !== null && !info.deleted;
+  }
+
+  async names(): Promise<string[]> {
+    return (await (await this.#open()).list()).map(({ name }) => name);
   }
 
   /** It fails, rather than waits, if the chunks stop coming or run past the limit. */

@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file samovar/v1/control.proto.
  */
 export const file_samovar_v1_control: GenFile = /*@__PURE__*/
-  fileDesc("ChhzYW1vdmFyL3YxL2NvbnRyb2wucHJvdG8SCnNhbW92YXIudjEimAEKCkFzc2lnbm1lbnQSKQoIc2V0dGluZ3MYASABKAsyFy5zYW1vdmFyLnYxLlJ1blNldHRpbmdzEhUKDWNhcnJpZWRfZmlsZXMYAiABKAkSKgoHcHJlcGFyZRgDIAEoCzIXLnNhbW92YXIudjEuUHJlcGFyYXRpb25IABIUCgplbnRyeV9qc29uGAQgASgJSABCBgoEd29yayKxAwoLUnVuU2V0dGluZ3MSFAoMb3B0aW9uc19qc29uGAEgASgJEhEKCWxvZ19sZXZlbBgCIAEoCRI5Cgl2YXJpYWJsZXMYAyADKAsyJi5zYW1vdmFyLnYxLlJ1blNldHRpbmdzLlZhcmlhYmxlc0VudHJ5EhgKEHZhcmlhYmxlX2ZvbGRlcnMYBCADKAkSOgoKbGFpZF9maWxlcxgFIAMoCzImLnNhbW92YXIudjEuUnVuU2V0dGluZ3MuTGFpZEZpbGVzRW50cnkSPQoLY29ubmVjdGlvbnMYBiADKAsyKC5zYW1vdmFyLnYxLlJ1blNldHRpbmdzLkNvbm5lY3Rpb25zRW50cnkSEQoJd29ya3NwYWNlGAcgASgIGjAKDlZhcmlhYmxlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaMAoOTGFpZEZpbGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARoyChBDb25uZWN0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEingIKC1ByZXBhcmF0aW9uEgwKBGZpbGUYASABKAkSOwoKcGFyYW1ldGVycxgCIAMoCzInLnNhbW92YXIudjEuUHJlcGFyYXRpb24uUGFyYW1ldGVyc0VudHJ5EhEKCWFyZ3VtZW50cxgDIAMoCRIqCgZpbmxpbmUYBCABKAsyGC5zYW1vdmFyLnYxLklubGluZVNvdXJjZUgAEhAKBmZvbGRlchgFIAEoCUgAEiQKA2dpdBgGIAEoCzIVLnNhbW92YXIudjEuR2l0U291cmNlSAASEAoGczNfdXJsGAcgASgJSAAaMQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCCAoGc291cmNlInAKDElubGluZVNvdXJjZRIyCgVmaWxlcxgBIAMoCzIjLnNhbW92YXIudjEuSW5saW5lU291cmNlLkZpbGVzRW50cnkaLAoKRmlsZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIk8KCUdpdFNvdXJjZRILCgN1cmwYASABKAkSCwoDcmVmGAIgASgJEgwKBHBhdGgYAyABKAkSGgoSY3JlZGVudGlhbHNfZm9sZGVyGAQgASgJIhgKBU9yZGVyEg8KB2F0dGVtcHQYASABKAkiuAEKClN0ZXBDb3VudHMSDAoEc3RlcBgBIAEoCRIMCgRjb3B5GAIgASgNEgwKBHJlYWQYAyABKAESDwoHd3JpdHRlbhgEIAEoARINCgVpbnB1dBgFIAEoARIOCgZvdXRwdXQYBiABKAESDwoHdXBkYXRlZBgHIAEoARIQCghyZWplY3RlZBgIIAEoARIOCgZlcnJvcnMYCSABKAESDwoHc2Vjb25kcxgKIAEoARIMCgRkb25lGAsgASgIIkwKCFByb2dyZXNzEiUKBXN0ZXBzGAEgAygLMhYuc2Ftb3Zhci52MS5TdGVwQ291bnRzEhkKEWZ1cnRoZXJfZnJhZ21lbnRzGAIgAygJIvsBCgZSZXBvcnQSKAoIcHJlcGFyZWQYASABKAsyFC5zYW1vdmFyLnYxLlByZXBhcmVkSAASFAoKZW50cnlfanNvbhgCIAEoCUgAEhkKD2ZyYWdtZW50X29iamVjdBgDIAEoCUgAEhYKDGZhaWx1cmVfanNvbhgEIAEoCUgAEg4KBGxvc3QYBSABKAlIABIUCgpzdGF0ZV9sb3N0GAkgASgJSAASJQoFc3RlcHMYBiADKAsyFi5zYW1vdmFyLnYxLlN0ZXBDb3VudHMSFAoMZmlsZV9jaGFuZ2VzGAcgAygJEhAKCGxvZ190YWlsGAggASgJQgkKB291dGNvbWUiPwoIUHJlcGFyZWQSDgoGZGlnZXN0GAEgASgJEg4KBmNvbW1pdBgCIAEoCRITCgtsYXVuY2hfanNvbhgDIAEoCWIGcHJvdG8z");
+  fileDesc("ChhzYW1vdmFyL3YxL2NvbnRyb2wucHJvdG8SCnNhbW92YXIudjEirQEKCkFzc2lnbm1lbnQSKQoIc2V0dGluZ3MYASABKAsyFy5zYW1vdmFyLnYxLlJ1blNldHRpbmdzEhUKDWNhcnJpZWRfZmlsZXMYAiABKAkSKgoHcHJlcGFyZRgDIAEoCzIXLnNhbW92YXIudjEuUHJlcGFyYXRpb25IABIUCgplbnRyeV9qc29uGAQgASgJSAASEwoJcG9sbF9qc29uGBQgASgJSABCBgoEd29yayKxAwoLUnVuU2V0dGluZ3MSFAoMb3B0aW9uc19qc29uGAEgASgJEhEKCWxvZ19sZXZlbBgCIAEoCRI5Cgl2YXJpYWJsZXMYAyADKAsyJi5zYW1vdmFyLnYxLlJ1blNldHRpbmdzLlZhcmlhYmxlc0VudHJ5EhgKEHZhcmlhYmxlX2ZvbGRlcnMYBCADKAkSOgoKbGFpZF9maWxlcxgFIAMoCzImLnNhbW92YXIudjEuUnVuU2V0dGluZ3MuTGFpZEZpbGVzRW50cnkSPQoLY29ubmVjdGlvbnMYBiADKAsyKC5zYW1vdmFyLnYxLlJ1blNldHRpbmdzLkNvbm5lY3Rpb25zRW50cnkSEQoJd29ya3NwYWNlGAcgASgIGjAKDlZhcmlhYmxlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaMAoOTGFpZEZpbGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARoyChBDb25uZWN0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiygIKC1ByZXBhcmF0aW9uEgwKBGZpbGUYASABKAkSOwoKcGFyYW1ldGVycxgCIAMoCzInLnNhbW92YXIudjEuUHJlcGFyYXRpb24uUGFyYW1ldGVyc0VudHJ5EhEKCWFyZ3VtZW50cxgDIAMoCRIqCgZpbmxpbmUYBCABKAsyGC5zYW1vdmFyLnYxLklubGluZVNvdXJjZUgAEhAKBmZvbGRlchgFIAEoCUgAEiQKA2dpdBgGIAEoCzIVLnNhbW92YXIudjEuR2l0U291cmNlSAASEAoGczNfdXJsGAcgASgJSAASKgoGYnVuZGxlGBQgASgLMhguc2Ftb3Zhci52MS5TdG9yZWRCdW5kbGVIABoxCg9QYXJhbWV0ZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4AUIICgZzb3VyY2UiPQoMU3RvcmVkQnVuZGxlEg0KBXN0b3JlGAEgASgJEg4KBmRpZ2VzdBgCIAEoCRIOCgZjb21taXQYAyABKAkicAoMSW5saW5lU291cmNlEjIKBWZpbGVzGAEgAygLMiMuc2Ftb3Zhci52MS5JbmxpbmVTb3VyY2UuRmlsZXNFbnRyeRosCgpGaWxlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiTwoJR2l0U291cmNlEgsKA3VybBgBIAEoCRILCgNyZWYYAiABKAkSDAoEcGF0aBgDIAEoCRIaChJjcmVkZW50aWFsc19mb2xkZXIYBCABKAkiGAoFT3JkZXISDwoHYXR0ZW1wdBgBIAEoCSK4AQoKU3RlcENvdW50cxIMCgRzdGVwGAEgASgJEgwKBGNvcHkYAiABKA0SDAoEcmVhZBgDIAEoARIPCgd3cml0dGVuGAQgASgBEg0KBWlucHV0GAUgASgBEg4KBm91dHB1dBgGIAEoARIPCgd1cGRhdGVkGAcgASgBEhAKCHJlamVjdGVkGAggASgBEg4KBmVycm9ycxgJIAEoARIPCgdzZWNvbmRzGAogASgBEgwKBGRvbmUYCyABKAgiTAoIUHJvZ3Jlc3MSJQoFc3RlcHMYASADKAsyFi5zYW1vdmFyLnYxLlN0ZXBDb3VudHMSGQoRZnVydGhlcl9mcmFnbWVudHMYAiADKAkikgIKBlJlcG9ydBIoCghwcmVwYXJlZBgBIAEoCzIULnNhbW92YXIudjEuUHJlcGFyZWRIABIUCgplbnRyeV9qc29uGAIgASgJSAASGQoPZnJhZ21lbnRfb2JqZWN0GAMgASgJSAASFgoMZmFpbHVyZV9qc29uGAQgASgJSAASDgoEbG9zdBgFIAEoCUgAEhQKCnN0YXRlX2xvc3QYCSABKAlIABIVCgtwb2xsZWRfanNvbhgUIAEoCUgAEiUKBXN0ZXBzGAYgAygLMhYuc2Ftb3Zhci52MS5TdGVwQ291bnRzEhQKDGZpbGVfY2hhbmdlcxgHIAMoCRIQCghsb2dfdGFpbBgIIAEoCUIJCgdvdXRjb21lIj8KCFByZXBhcmVkEg4KBmRpZ2VzdBgBIAEoCRIOCgZjb21taXQYAiABKAkSEwoLbGF1bmNoX2pzb24YAyABKAliBnByb3RvMw");
 
 /**
  * One attempt at one piece of a run. It lies in the object store before its pod is made.
@@ -50,6 +50,14 @@ export type Assignment = Message<"samovar.v1.Assignment"> & {
      */
     value: string;
     case: "entryJson";
+  } | {
+    /**
+     * The PollRequest of an EtlRepository.
+     *
+     * @generated from field: string poll_json = 20;
+     */
+    value: string;
+    case: "pollJson";
   } | { case: undefined; value?: undefined };
 };
 
@@ -167,6 +175,12 @@ export type Preparation = Message<"samovar.v1.Preparation"> & {
      */
     value: string;
     case: "s3Url";
+  } | {
+    /**
+     * @generated from field: samovar.v1.StoredBundle bundle = 20;
+     */
+    value: StoredBundle;
+    case: "bundle";
   } | { case: undefined; value?: undefined };
 };
 
@@ -176,6 +190,35 @@ export type Preparation = Message<"samovar.v1.Preparation"> & {
  */
 export const PreparationSchema: GenMessage<Preparation> = /*@__PURE__*/
   messageDesc(file_samovar_v1_control, 2);
+
+/**
+ * One commit of an EtlRepository, in that one's own store.
+ *
+ * @generated from message samovar.v1.StoredBundle
+ */
+export type StoredBundle = Message<"samovar.v1.StoredBundle"> & {
+  /**
+   * @generated from field: string store = 1;
+   */
+  store: string;
+
+  /**
+   * @generated from field: string digest = 2;
+   */
+  digest: string;
+
+  /**
+   * @generated from field: string commit = 3;
+   */
+  commit: string;
+};
+
+/**
+ * Describes the message samovar.v1.StoredBundle.
+ * Use `create(StoredBundleSchema)` to create a new message.
+ */
+export const StoredBundleSchema: GenMessage<StoredBundle> = /*@__PURE__*/
+  messageDesc(file_samovar_v1_control, 3);
 
 /**
  * @generated from message samovar.v1.InlineSource
@@ -192,7 +235,7 @@ export type InlineSource = Message<"samovar.v1.InlineSource"> & {
  * Use `create(InlineSourceSchema)` to create a new message.
  */
 export const InlineSourceSchema: GenMessage<InlineSource> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 3);
+  messageDesc(file_samovar_v1_control, 4);
 
 /**
  * @generated from message samovar.v1.GitSource
@@ -226,7 +269,7 @@ export type GitSource = Message<"samovar.v1.GitSource"> & {
  * Use `create(GitSourceSchema)` to create a new message.
  */
 export const GitSourceSchema: GenMessage<GitSource> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 4);
+  messageDesc(file_samovar_v1_control, 5);
 
 /**
  * The operator's last word to a running pod.
@@ -247,7 +290,7 @@ export type Order = Message<"samovar.v1.Order"> & {
  * Use `create(OrderSchema)` to create a new message.
  */
 export const OrderSchema: GenMessage<Order> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 5);
+  messageDesc(file_samovar_v1_control, 6);
 
 /**
  * @generated from message samovar.v1.StepCounts
@@ -314,7 +357,7 @@ export type StepCounts = Message<"samovar.v1.StepCounts"> & {
  * Use `create(StepCountsSchema)` to create a new message.
  */
 export const StepCountsSchema: GenMessage<StepCounts> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 6);
+  messageDesc(file_samovar_v1_control, 7);
 
 /**
  * The latest state of an attempt that is under way.
@@ -340,7 +383,7 @@ export type Progress = Message<"samovar.v1.Progress"> & {
  * Use `create(ProgressSchema)` to create a new message.
  */
 export const ProgressSchema: GenMessage<Progress> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 7);
+  messageDesc(file_samovar_v1_control, 8);
 
 /**
  * @generated from message samovar.v1.Report
@@ -395,6 +438,14 @@ export type Report = Message<"samovar.v1.Report"> & {
      */
     value: string;
     case: "stateLost";
+  } | {
+    /**
+     * A PollResult.
+     *
+     * @generated from field: string polled_json = 20;
+     */
+    value: string;
+    case: "polledJson";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -422,7 +473,7 @@ export type Report = Message<"samovar.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 8);
+  messageDesc(file_samovar_v1_control, 9);
 
 /**
  * @generated from message samovar.v1.Prepared
@@ -451,5 +502,5 @@ export type Prepared = Message<"samovar.v1.Prepared"> & {
  * Use `create(PreparedSchema)` to create a new message.
  */
 export const PreparedSchema: GenMessage<Prepared> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 9);
+  messageDesc(file_samovar_v1_control, 10);
 
