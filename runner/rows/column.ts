@@ -1,4 +1,5 @@
 import { failed } from '../errors.js';
+import { decodeSpan } from '../values/bytes/text.js';
 import type { Value } from '../values/types.js';
 
 /** Positions of rows in a batch. */
@@ -79,7 +80,7 @@ export class BytesColumn implements Column {
 
   get(row: number): string | null {
     const start = this.starts[row];
-    return start === NULL_START ? null : this.bytes.toString('utf8', start, this.ends[row]);
+    return start === NULL_START ? null : decodeSpan(this.bytes, start, this.ends[row]);
   }
 
   take(rows: RowIndices): BytesColumn {

@@ -1,11 +1,10 @@
 import { compileDateReader, compileDateWriter } from './bytes/dates.js';
-import { compileNumberReader, compileNumberWriter } from './bytes/numbers.js';
+import { compileNumberReader, compileNumberWriter, type ByteWriter } from './bytes/numbers.js';
 import { compileParser } from './conversion.js';
 import { dateMaskOf, numberMaskOf } from './field-masks.js';
 import type { Field, Value } from './types.js';
 
 export type ByteParser = (bytes: Buffer, start: number, end: number) => Value;
-export type ByteFormatter = (value: NonNullable<Value>, target: Buffer, offset: number) => number;
 
 /** A malformed mask has no fast path. The general path reports it, if a value needs it. */
 function unlessMalformed<T>(compile: () => T): T | undefined {
@@ -48,8 +47,6 @@ export function compileByteParser(field: Field): ByteParser {
  * `compileFormatter` straight into a buffer, for the common masks. It touches at most 64 bytes, all
  * ASCII, and returns the new offset, or -1 for a value that needs `compileFormatter`.
  */
-export function compileByteFormatter(field: Field): ByteFormatter | undefined {
-  const write = unlessMalformed(() => compileFastWriter(field));
-  if (!write) return undefined;
-  return (value, target, offset) => (typeof value === 'number' ? write(value, target, offset) : -1);
+export function compileByteFormatter(field: Field): ByteWriter | undefined {
+  return unlessMalformed(() => compileFastWriter(field));
 }

@@ -60,10 +60,10 @@ export function dateOfEpochDay(epochDay: number): LocalDate {
     // Putting back the leap days that centuries skip makes the count a Julian one.
     days = epochDay + GREGORIAN_EPOCH;
     const centuries = Math.floor((4 * days + 3) / 146_097);
-    days += centuries - Math.floor(centuries / 4);
+    days += centuries - (centuries >> 2);
   }
   const years = Math.floor((4 * days + 3) / 1461);
-  const inYear = days - Math.floor((1461 * years) / 4);
+  const inYear = (days - Math.floor((1461 * years) / 4)) | 0;
   const fromMarch = ((5 * inYear + 2) / 153) | 0;
   return {
     year: fromMarch < 10 ? years : years + 1,

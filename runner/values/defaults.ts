@@ -48,6 +48,11 @@ export function configureValues(get: Lookup): void {
   current = readDefaults(get);
 }
 
+/** For a thread that helps another. */
+export function adoptValueDefaults(defaults: ValueDefaults): void {
+  current = defaults;
+}
+
 export function valueDefaults(): ValueDefaults {
   return current;
 }

@@ -44,7 +44,7 @@ function assertParsesAlike(field, text) {
 
 function assertFormatsAlike(field, value) {
   const target = Buffer.alloc(65);
-  const end = compileByteFormatter(field)?.(value, target, 1) ?? -1;
+  const end = compileByteFormatter(field)?.(value, new DataView(target.buffer), 1) ?? -1;
   if (end >= 0) assert.equal(target.toString('latin1', 1, end), compileFormatter(field)(value));
 }
 
@@ -86,7 +86,11 @@ test('common masks do take the fast path', () => {
     ['Date', undefined, 0],
   ]) {
     assert.ok(
-      compileByteFormatter(createField('f', type, { mask }))(value, Buffer.alloc(64), 0) > 0,
+      compileByteFormatter(createField('f', type, { mask }))(
+        value,
+        new DataView(new ArrayBuffer(64)),
+        0,
+      ) > 0,
     );
   }
 });

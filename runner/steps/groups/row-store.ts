@@ -14,6 +14,9 @@ import { LazyColumn } from '../../rows/lazy-column.js';
 import type { Field, Value } from '../../values/types.js';
 import { LONGEST_ARRAY, withRoom } from './with-room.js';
 
+/** Half a pair, which UTF-8 cannot hold. */
+const SURROGATE = /\p{Surrogate}/u;
+
 interface ColumnStore {
   /** About how much memory it holds. */
   readonly bytes: number;
@@ -164,10 +167,21 @@ class TextStore implements ColumnStore {
     if (column instanceof LazyColumn) {
       return column.formats === this.#formats ? column.text : undefined;
     }
-    if (valuesOf(column).some((value) => value !== null)) return undefined;
-    const nulls = new Int32Array(column.length).fill(NULL_START);
-    return new BytesColumn(Buffer.alloc(0), nulls, nulls);
+    const values = valuesOf(column);
+    const isEncodable = (value: Value) =>
+      value === null || (!this.#formats && typeof value === 'string' && !SURROGATE.test(value));
+    return values.every(isEncodable) ? encodeTexts(values as (string | null)[]) : undefined;
   }
+}
+
+function encodeTexts(texts: (string | null)[]): BytesColumn {
+  const [starts, ends] = [new Int32Array(texts.length), new Int32Array(texts.length)];
+  let size = 0;
+  texts.forEach((text, row) => {
+    starts[row] = text === null ? NULL_START : size;
+    ends[row] = size += Buffer.byteLength(text ?? '');
+  });
+  return new BytesColumn(Buffer.from(texts.join('')), starts, ends);
 }
 
 class ValueStore implements ColumnStore {

@@ -3,8 +3,10 @@ import { resolveFile } from '../../files/resolve.js';
 import { noEffect, text } from '../../kettle/settings.js';
 import { defineStep } from '../../transformation/declaration.js';
 import { findCharset } from '../../values/charsets.js';
+import { doubtsAbout } from '../files/doubts.js';
 import { csvFileNames, csvRecords } from './read/csv-file.js';
 import { CSV_SETTINGS, csvLayout, RecordSender } from './read/csv-rows.js';
+import { gainsFromThread, readAhead } from './read/read-ahead.js';
 import { shareFiles } from './read/shares.js';
 
 export default defineStep({
@@ -38,16 +40,19 @@ export default defineStep({
     const files = names.map((name) => resolveFile(name, step.run.options));
     const shares = isParallel && copy.count > 1 && (await shareFiles(files, copy, encoding));
     const layout = await step.outputLayout();
-    const sender = new RecordSender(step, layout, settings.fields.length, settings);
+    const fields = layout.fields.slice(0, settings.fields.length);
+    const format = { ...settings, allowsBareBreaks };
+    const sender = new RecordSender(step, layout, fields.length, settings);
     for (const [index, file] of files.entries()) {
       const share = shares ? shares[index] : undefined;
       if (shares && !share) continue;
       if (settings.addsToResult) step.addResultFile(file.url);
       const source = { name: names[index], path: file.path, knowsLines: !share?.start };
-      await sender.send(
-        source,
-        csvRecords(step, source, readChunks(file, share), allowsBareBreaks),
-      );
+      const doubt = doubtsAbout(step, file.path);
+      const records = (await gainsFromThread(file, share))
+        ? readAhead(step, { format, source, share, fields }, doubt)
+        : csvRecords(format, source, readChunks(file, share), doubt);
+      await sender.send(source, records);
     }
   },
 });

@@ -1,6 +1,7 @@
 import { readContents } from '../../files/compression.js';
 import { resolveFile } from '../../files/resolve.js';
 import { defineStep } from '../../transformation/declaration.js';
+import { doubtsAbout } from '../files/doubts.js';
 import { csvFileNames, csvRecords } from './read/csv-file.js';
 import { CSV_SETTINGS, csvLayout, RecordSender } from './read/csv-rows.js';
 
@@ -21,7 +22,10 @@ export default defineStep({
       if (settings.addsToResult) step.addResultFile(file.url);
       const source = { name, path: file.path, knowsLines: true };
       for await (const content of readContents(file, 'GZip')) {
-        await sender.send(source, csvRecords(step, source, content));
+        await sender.send(
+          source,
+          csvRecords(settings, source, content, doubtsAbout(step, file.path)),
+        );
       }
     }
   },

@@ -1,7 +1,8 @@
-import { DAY, daysInMonth, epochDayOf, HOUR, MINUTE, SECOND, toLocal } from '../calendar.js';
+import { dateOfEpochDay, DAY, daysInMonth, epochDayOf, HOUR, MINUTE, SECOND } from '../calendar.js';
 import type { DateMask } from '../date-mask.js';
 import { instantOfWallTime } from '../zones.js';
-import { writeDigits, ZERO, type ByteReader, type ByteWriter } from './numbers.js';
+import { writeDigits, writeTwoDigits, ZERO } from './digits.js';
+import type { ByteReader, ByteWriter } from './numbers.js';
 
 /** Where each part lies in a mask of fixed width; -1 for a part that it lacks. */
 interface Layout {
@@ -72,19 +73,28 @@ export function compileDateReader(mask: DateMask): ByteReader | undefined {
 export function compileDateWriter(mask: DateMask): ByteWriter | undefined {
   const layout = findLayout(mask);
   if (!layout) return undefined;
-  const { template } = layout;
+  const { zone } = mask;
+  const { length } = layout.template;
+  const padded = Buffer.concat([layout.template], MAX_WIDTH);
+  const words = new Int32Array(Math.ceil(length / 4)).map((_, i) => padded.readInt32LE(4 * i));
   const [yearAt, monthAt, dayAt, hourAt, minuteAt, secondAt, milliAt] = layout.starts;
   return (instant, target, offset) => {
-    const local = toLocal(instant, mask.zone);
-    if (!(local.year >= 1 && local.year <= 9999)) return -1;
-    for (let index = 0; index < template.length; index++) target[offset + index] = template[index];
-    if (yearAt >= 0) writeDigits(local.year, 4, target, offset + yearAt);
-    if (monthAt >= 0) writeDigits(local.month, 2, target, offset + monthAt);
-    if (dayAt >= 0) writeDigits(local.day, 2, target, offset + dayAt);
-    if (hourAt >= 0) writeDigits(local.hour, 2, target, offset + hourAt);
-    if (minuteAt >= 0) writeDigits(local.minute, 2, target, offset + minuteAt);
-    if (secondAt >= 0) writeDigits(local.second, 2, target, offset + secondAt);
-    if (milliAt >= 0) writeDigits(local.millisecond, 3, target, offset + milliAt);
-    return offset + template.length;
+    const wall = instant + zone.offsetAt(instant);
+    const epochDay = Math.floor(wall / DAY);
+    const { year, month, day } = dateOfEpochDay(epochDay);
+    if (!(year >= 1 && year <= 9999)) return -1;
+    const time = (wall - epochDay * DAY) | 0;
+    for (let i = 0; i < words.length; i++) target.setInt32(offset + 4 * i, words[i], true);
+    if (yearAt >= 0) writeDigits(year, 4, target, offset + yearAt);
+    if (monthAt >= 0) writeTwoDigits(month, target, offset + monthAt);
+    if (dayAt >= 0) writeTwoDigits(day, target, offset + dayAt);
+    if (hourAt >= 0) writeTwoDigits((time / HOUR) | 0, target, offset + hourAt);
+    if (minuteAt >= 0) writeTwoDigits(((time / MINUTE) | 0) % 60, target, offset + minuteAt);
+    if (secondAt >= 0) writeTwoDigits(((time / SECOND) | 0) % 60, target, offset + secondAt);
+    if (milliAt >= 0) {
+      target.setUint8(offset + milliAt, ZERO + (((time % SECOND) / 100) | 0));
+      writeTwoDigits(time % 100, target, offset + milliAt + 1);
+    }
+    return offset + length;
   };
 }

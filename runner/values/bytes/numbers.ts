@@ -1,12 +1,12 @@
 import { isPlain, type NumberPattern } from '../number-mask/pattern.js';
+import { countDigits, writeDigits, ZERO } from './digits.js';
 
 /** Gives NaN for text that needs the general path. */
 export type ByteReader = (bytes: Buffer, start: number, end: number) => number;
 /** Gives the new offset, or -1 for a value that needs the general path. */
-export type ByteWriter = (value: number, target: Buffer, offset: number) => number;
+export type ByteWriter = (value: number, target: DataView, offset: number) => number;
 
 const MINUS = 45;
-export const ZERO = 48;
 /** Up to this many digits, whole numbers and their quotients by powers of ten are exact. */
 const EXACT_DIGITS = 15;
 const POWERS = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
@@ -39,44 +39,21 @@ export function compileNumberReader(pattern: NumberPattern): ByteReader | undefi
   };
 }
 
-/** Writes exactly `count` digits of a whole number that is not negative. */
-export function writeDigits(value: number, count: number, target: Buffer, offset: number): number {
-  let index = offset + count;
-  let large = value;
-  while (large > 0x7fffffff) {
-    const next = Math.floor(large / 10);
-    target[--index] = ZERO + (large - next * 10);
-    large = next;
-  }
-  for (let rest = large | 0; index > offset;) {
-    const next = (rest / 10) | 0;
-    target[--index] = ZERO + rest - next * 10;
-    rest = next;
-  }
-  return offset + count;
-}
-
-function countDigits(value: number): number {
-  let count = 0;
-  while (value >= POWERS[count]) count++;
-  return count;
-}
-
 /** Writes `scaled` × 10^-`scale`, which has no more decimals than the pattern allows. */
 function compileScaledWriter(pattern: NumberPattern, decimal: number) {
   const { minInteger, minFraction } = pattern;
-  return (scaled: number, scale: number, target: Buffer, offset: number): number => {
+  return (scaled: number, scale: number, target: DataView, offset: number): number => {
     const whole = scale === 0 ? scaled : Math.floor(scaled / POWERS[scale]);
     let fraction = scaled - whole * POWERS[scale];
     let places = scale;
-    for (; places > minFraction && fraction % 10 === 0; places--) fraction /= 10;
+    for (; places > minFraction && Number.isInteger(fraction / 10); places--) fraction /= 10;
     const hasFraction = places > 0 || minFraction > 0;
     const count = Math.max(countDigits(whole), minInteger, hasFraction ? 0 : 1);
     let index = writeDigits(whole, count, target, offset);
     if (!hasFraction) return index;
-    target[index] = decimal;
+    target.setUint8(index, decimal);
     index = writeDigits(fraction, places, target, index + 1);
-    for (; places < minFraction; places++) target[index++] = ZERO;
+    for (; places < minFraction; places++) target.setUint8(index++, ZERO);
     return index;
   };
 }
@@ -88,16 +65,20 @@ export function compileNumberWriter(pattern: NumberPattern): ByteWriter | undefi
   if (minInteger > MAX_PADDING || minFraction > MAX_PADDING) return undefined;
   const write = compileScaledWriter(pattern, decimal);
   const finest = Math.min(maxFraction, EXACT_DIGITS);
+  const writesWholeAsIs = minFraction === 0 && minInteger <= 1;
   return (value, target, offset) => {
+    if (writesWholeAsIs && value > 0 && (value | 0) === value) {
+      return writeDigits(value, countDigits(value), target, offset);
+    }
     const magnitude = Math.abs(value);
     if (!(magnitude < EXACT_LIMIT)) return -1;
     let start = offset;
-    if (value < 0 || Object.is(value, -0)) target[start++] = MINUS;
+    if (value < 0 || Object.is(value, -0)) target.setUint8(start++, MINUS);
     if (Number.isInteger(magnitude)) return write(magnitude, 0, target, start);
     for (let scale = Math.min(finest, 2); scale <= finest; scale++) {
       const scaled = magnitude * POWERS[scale];
       if (scaled >= EXACT_LIMIT - 1) break;
-      const rounded = Math.round(scaled);
+      const rounded = Math.floor(scaled + 0.5);
       // Near a tie, the error of the product could decide the rounding.
       const settled = scale === maxFraction && 0.5 - Math.abs(scaled - rounded) > scaled * 1e-15;
       if (settled || rounded / POWERS[scale] === magnitude) {

@@ -11,7 +11,7 @@ import { compileByteParser } from '../../../values/bytes.js';
 import { valueDefaults } from '../../../values/defaults.js';
 import { isWhitespace } from '../../../values/text.js';
 import type { Field, TrimType, Value } from '../../../values/types.js';
-import type { Cells } from './records.js';
+import type { Cells, Records } from './records.js';
 
 /** Hears of a cell that cannot be converted. If it returns, the value is null. */
 export type OnBadCell = (row: number, error: unknown) => void;
@@ -29,12 +29,15 @@ export function compileColumnReader(field: Field, { blankIsEmpty = false } = {})
       return new LazyColumn(new BytesColumn(bytes, cells.starts, cells.ends), lazy);
     };
   }
-  const isNumber = ['Number', 'Integer', 'Date'].includes(field.type);
-  const read = isNumber ? compileNumberReader(field) : compileValueReader(field);
+  const read = isReadAsNumbers(field) ? compileNumberReader(field) : compileValueReader(field);
   return (bytes, cells, onBadCell) => {
     if (blankIsEmpty) emptyBlankCells(bytes, cells);
     return read(bytes, cells, onBadCell);
   };
+}
+
+export function isReadAsNumbers({ type, lazy }: Field): boolean {
+  return !lazy && ['Number', 'Integer', 'Date'].includes(type);
 }
 
 function compileTextReader({ trim = 'none' }: Field, blankIsEmpty: boolean): ColumnReader {
@@ -146,13 +149,15 @@ export interface BadCell {
 /** All columns of some records, and by row, in order, the cells that could not be converted. */
 export function readColumns(
   readers: readonly ColumnReader[],
-  { bytes, cells }: { bytes: Buffer; cells: Cells[] },
+  { bytes, cells, numbers }: Omit<Records, 'lines'>,
 ): { columns: Column[]; badRows: Map<number, BadCell[]> } {
   const badRows = new Map<number, BadCell[]>();
-  const columns = readers.map((read, field) =>
-    read(bytes, cells[field], (row, error) => {
+  const columns = readers.map((read, field) => {
+    const ready = numbers?.[field];
+    if (ready) return new NumberColumn(ready.numbers, ready.nulls);
+    return read(bytes, cells[field], (row, error) => {
       badRows.set(row, [...(badRows.get(row) ?? []), { field, error }]);
-    }),
-  );
+    });
+  });
   return { columns, badRows: new Map([...badRows].sort(([a], [b]) => a - b)) };
 }

@@ -1,7 +1,7 @@
 import { failed, locate } from '../../../errors.js';
 import { NULL_START } from '../../../rows/column.js';
 import type { Step } from '../../../transformation/step.js';
-import { doubtsAbout, type Doubt } from '../../files/doubts.js';
+import type { Doubt } from '../../files/doubts.js';
 import { namesFromField } from '../../files/file-list.js';
 import type { CsvSettings, TextSource } from './csv-rows.js';
 import { RecordReader } from './record-reader.js';
@@ -21,15 +21,20 @@ export async function csvFileNames(step: Step<CsvSettings>): Promise<string[]> {
   return names;
 }
 
+type FormatSetting = 'separator' | 'enclosure' | 'hasHeader' | 'encoding' | 'fields';
+
+export interface CsvFormat extends Pick<CsvSettings, FormatSetting> {
+  allowsBareBreaks?: boolean;
+}
+
 /** The records of one file, or of a copy's share of it, without the header. */
 export async function* csvRecords(
-  step: Step<CsvSettings>,
+  format: CsvFormat,
   source: TextSource,
   chunks: AsyncIterable<Buffer>,
-  allowsBareBreaks = false,
+  doubt: Doubt,
 ): AsyncGenerator<Records> {
-  const { separator, enclosure, hasHeader, encoding, fields } = step.settings;
-  const doubt = doubtsAbout(step, source.path);
+  const { separator, enclosure, hasHeader, encoding, fields, allowsBareBreaks } = format;
   const dialect: Dialect = { separator, enclosure };
   dialect.onFault = (fault, line) => {
     const known = source.knowsLines ? line : undefined;
@@ -43,7 +48,7 @@ export async function* csvRecords(
       const header = await reader.next(new Scanner(dialect, fields.length + 1), 1);
       if (!header) return;
       const titles = cellTexts(header);
-      checkHeader(titles, step.settings, doubt);
+      checkHeader(titles, format, doubt);
       cellCount = titles.length;
     }
     const breakableCells = allowsBareBreaks ? cellCount - 1 : 0;

@@ -1,3 +1,5 @@
+import type { NumberColumn } from '../../../rows/column.js';
+
 export const LF = 10;
 export const CR = 13;
 
@@ -22,6 +24,8 @@ export interface Records {
   lines: Lines;
   bytes: Buffer;
   cells: Cells[];
+  /** By field, the numbers that another thread has already read from the cells. */
+  numbers?: (Pick<NumberColumn, 'numbers' | 'nulls'> | undefined)[];
 }
 
 export function allocateLines(bytes: Buffer, count: number): Lines {

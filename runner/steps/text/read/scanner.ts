@@ -1,5 +1,6 @@
 import { BATCH_ROWS } from '../../../rows/batch.js';
 import { NULL_START } from '../../../rows/column.js';
+import { PlainScanner } from './plain-scanner.js';
 import {
   allocateLines,
   CellTable,
@@ -37,6 +38,7 @@ export class Scanner {
   readonly #enclosure: Buffer;
   readonly #escape: Buffer;
   readonly #breakableCells: number;
+  readonly #plainScanner?: PlainScanner;
   /** 1 for each byte at which a plain cell may end. */
   readonly #stops = new Uint8Array(256);
 
@@ -57,6 +59,9 @@ export class Scanner {
     this.#escape = Buffer.from(dialect.escape === dialect.enclosure ? '' : (dialect.escape ?? ''));
     this.#breakableCells = dialect.breakableCells ?? 0;
     for (const byte of [CR, LF, this.#separator[0], this.#escape[0]]) this.#stops[byte] = 1;
+    if (this.#separator.length === 1 && this.#enclosure.length <= 1 && this.#escape.length === 0) {
+      this.#plainScanner = new PlainScanner(this.#separator[0], this.#enclosure[0], cellCount);
+    }
   }
 
   /**
@@ -69,9 +74,17 @@ export class Scanner {
     const table = new CellTable(this.#cellCount, lines.count);
     this.#isWhole = isLast;
     let [at, line, count] = [0, firstLine, 0];
+    const plain = this.#breakableCells <= this.#cellCount - 1 ? this.#plainScanner : undefined;
+    plain?.begin(bytes, table);
     while (count < table.rows && at < bytes.length) {
-      let end = at;
-      if (this.#dialect.keepsBlankLines || (bytes[at] !== LF && bytes[at] !== CR)) {
+      let end = plain ? plain.line(at, count) : -1;
+      if (end >= 0) {
+        lines.starts[count] = at;
+        lines.ends[count] = end;
+        lines.numbers[count++] = line;
+      } else if (!this.#dialect.keepsBlankLines && (bytes[at] === LF || bytes[at] === CR)) {
+        end = at;
+      } else {
         end = this.#line(bytes, at, bytes.length, table, count);
         if (end === INCOMPLETE) break;
         lines.starts[count] = at;

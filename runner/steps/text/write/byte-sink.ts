@@ -5,6 +5,8 @@ const SHORT = 48;
 /** A buffer that grows. After `reserve`, a writer may fill `bytes` and move `length` itself. */
 export class ByteSink {
   bytes: Buffer = Buffer.allocUnsafeSlow(FIRST_BYTES);
+  /** Of the same bytes. */
+  view = new DataView(this.bytes.buffer);
   length = 0;
 
   reserve(more: number): void {
@@ -15,6 +17,7 @@ export class ByteSink {
     const larger = Buffer.allocUnsafeSlow(2 * (this.length + more));
     this.bytes.copy(larger, 0, 0, this.length);
     this.bytes = larger;
+    this.view = new DataView(larger.buffer);
   }
 
   add(source: Uint8Array, start = 0, end = source.length): void {

@@ -7,12 +7,9 @@ import { compileJavaText } from '../../../values/java-text.js';
 import { fitText, trimText } from '../../../values/text.js';
 import type { Field, Value } from '../../../values/types.js';
 import type { ByteSink } from './byte-sink.js';
+import { TextCopier, type Enclosing } from './text-copier.js';
 
-export interface CellStyle {
-  separator: string;
-  enclosure: string;
-  /** Which Strings are enclosed: all, those that hold the separator or enclosure, or none. */
-  encloses: 'always' | 'when needed' | 'never';
+export interface CellStyle extends Enclosing {
   /** Values are written as Java prints them, with no masks. */
   isFastDump: boolean;
   charset: Charset;
@@ -31,7 +28,9 @@ export function compileColumnWriter(
   sink: ByteSink,
 ): ColumnWriter {
   if (field.type === 'String') return compileStringWriter(field, nullText, style, sink);
-  const write = compileValueWriter(field, nullText, style, sink);
+  const unpadded = { ...field, padded: false };
+  const write = compileValueWriter(unpadded, nullText, style, sink);
+  const writeNumber = compileNumberWriter(unpadded, style, sink);
   return (column) => {
     if (column instanceof LazyColumn && (style.isFastDump || keepsText(field, column.formats))) {
       const { bytes, starts, ends } = column.text;
@@ -40,9 +39,14 @@ export function compileColumnWriter(
     }
     if (column instanceof NumberColumn) {
       const { numbers, nulls } = column;
-      return (row) => (nulls[row] === 1 ? write(null) : write(numbers[row]));
+      return (row) => {
+        if (nulls[row] === 1 || !writeNumber(numbers[row])) write(column.get(row));
+      };
     }
-    return (row) => write(column.get(row));
+    return (row) => {
+      const value = column.get(row);
+      if (typeof value !== 'number' || !writeNumber(value)) write(value);
+    };
   };
 }
 
@@ -59,21 +63,24 @@ function keepsText(field: Field, read: Field): boolean {
 }
 
 function compileValueWriter(field: Field, nullText: string, style: CellStyle, sink: ByteSink) {
-  const unpadded = { ...field, padded: false };
-  const format = style.isFastDump ? compileJavaText(field.type) : compileFormatter(unpadded);
-  const formatBytes = style.isFastDump ? undefined : compileByteFormatter(unpadded);
-  const writeText = (value: NonNullable<Value>) => {
-    if (!(value instanceof Uint8Array)) sink.addText(format(value) ?? '');
+  const format = style.isFastDump ? compileJavaText(field.type) : compileFormatter(field);
+  return (value: Value): void => {
+    if (value === null) sink.addText(nullText);
+    else if (!(value instanceof Uint8Array)) sink.addText(format(value) ?? '');
     else if (style.charset.isUtf8) sink.add(value);
     else sink.addText(style.charset.decode(value));
   };
-  return (value: Value): void => {
-    if (value === null) return sink.addText(nullText);
-    if (!formatBytes) return writeText(value);
+}
+
+/** It writes nothing and gives false for a value or a mask that needs the general path. */
+function compileNumberWriter(field: Field, style: CellStyle, sink: ByteSink) {
+  const format = style.isFastDump ? undefined : compileByteFormatter(field);
+  if (!format) return () => false;
+  return (value: number): boolean => {
     sink.reserve(FORMATTED_BYTES);
-    const end = formatBytes(value, sink.bytes, sink.length);
-    if (end < 0) writeText(value);
-    else sink.length = end;
+    const end = format(value, sink.view, sink.length);
+    if (end >= 0) sink.length = end;
+    return end >= 0;
   };
 }
 
@@ -88,20 +95,27 @@ function compileStringWriter(field: Field, nullText: string, style: CellStyle, s
     const trimmed = trimText(value ?? '', trim);
     return length >= 0 ? fitText(trimmed, length) : trimmed;
   };
-  const copy = compileCopying(style, sink);
+  const copier = new TextCopier(style, sink);
   return (column: Column): CellWriter => {
     const general: CellWriter = (row) => sink.addText(enclose(shape(column.get(row) as string)));
     if (isShaped) return general;
     if (!(column instanceof BytesColumn)) {
       return (row) => {
         const text = column.get(row) as string | null;
-        if (!text || !copy.text(text)) general(row);
+        if (!text || !copier.copyText(text)) general(row);
       };
     }
     const { bytes, starts, ends } = column;
+    const source = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const lastWord = bytes.length - 4;
     return (row) => {
-      const isEmpty = starts[row] === NULL_START || starts[row] === ends[row];
-      if (isEmpty || !copy.bytes(bytes, starts[row], ends[row])) general(row);
+      const start = starts[row];
+      const end = ends[row];
+      if (start === NULL_START || start === end) {
+        if (nullText !== '') general(row);
+      } else if (end > lastWord || !copier.copyBytes(source, start, end)) {
+        general(row);
+      }
     };
   };
 }
@@ -118,42 +132,5 @@ function compileEnclosing(style: CellStyle): (text: string) => string {
   return (text) => {
     if (text === '' || (encloses === 'when needed' && !holdsSpecials(text, style))) return text;
     return enclosure + text.replaceAll(enclosure, () => enclosure + enclosure) + enclosure;
-  };
-}
-
-/** Copies a String as it is. Each way writes nothing and gives false if it needs a closer look. */
-function compileCopying({ separator, enclosure, encloses }: CellStyle, sink: ByteSink) {
-  const special = new Uint8Array(256);
-  if (enclosure !== '' && encloses !== 'never') special[Buffer.from(enclosure)[0]] = 1;
-  if (enclosure !== '' && encloses === 'when needed') special[Buffer.from(separator)[0]] = 1;
-  const quote = Buffer.from(encloses === 'always' ? enclosure : '');
-  const margin = quote.length;
-  const accept = (end: number): true => {
-    if (margin > 0) sink.add(quote);
-    sink.length = end;
-    if (margin > 0) sink.add(quote);
-    return true;
-  };
-  return {
-    bytes(source: Buffer, start: number, end: number): boolean {
-      sink.reserve(end - start + 2 * margin);
-      const { bytes } = sink;
-      let to = sink.length + margin;
-      let found = 0;
-      for (let from = start; from < end; from++) found |= special[(bytes[to++] = source[from])];
-      return found === 0 && accept(to);
-    },
-    text(source: string): boolean {
-      const { length } = source;
-      sink.reserve(length + 2 * margin);
-      const { bytes } = sink;
-      const start = sink.length + margin;
-      for (let at = 0; at < length; at++) {
-        const code = source.charCodeAt(at);
-        if (code >= 128 || special[code] === 1) return false;
-        bytes[start + at] = code;
-      }
-      return accept(start + length);
-    },
   };
 }
