@@ -14,6 +14,7 @@ export const LIMITS = {
   copiesOfStep: 256,
   nesting: 50,
   formulaDepth: 200,
+  formulaTokens: 5000,
   expandedTextLength: 16 * MiB,
   resultRows: 1_000_000,
   sentRowBytes: 512 * MiB,

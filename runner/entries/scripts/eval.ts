@@ -1,12 +1,17 @@
 import { defineEntry } from '../../job/declaration.js';
 import type { Entry } from '../../job/entry.js';
 import { text } from '../../kettle/settings.js';
-import { checkScripts } from '../../scripting/rhino/check.js';
+import { checkScripts, type HostObjects } from '../../scripting/rhino/check.js';
 import { parseScript } from '../../scripting/rhino/parse.js';
 import { evaluateScript } from '../../scripting/rhino/program.js';
 import { Realm } from '../../scripting/rhino/realm.js';
 import { JavaEntry, JavaJob } from './java-job.js';
-import { JavaResult } from './java-result.js';
+import { JavaResult, JavaResultFile } from './java-result.js';
+
+const ENTRY_OBJECTS: HostObjects = {
+  names: ['_entry_', 'parent_job', 'job', 'previous_result'],
+  types: [JavaEntry, JavaJob, JavaResult, JavaResultFile],
+};
 
 export default defineEntry({
   ids: ['EVAL'],
@@ -17,7 +22,7 @@ export default defineEntry({
   writes: true,
   flow: () => ({ keepsErrors: true }),
   validate({ settings, name, variables, options }) {
-    checkScripts([{ name, text: settings.script }], { variables, options });
+    checkScripts([{ name, text: settings.script }], { variables, options }, ENTRY_OBJECTS);
   },
   run(entry) {
     const { name, settings, options, variables, log } = entry;

@@ -10,7 +10,7 @@ import { RowMeta, RowMetaAndData } from '../../scripting/java/rows.js';
 import { intOf } from '../../scripting/java/values.js';
 
 /** Stands for Kettle's ResultFile, and for the FileObject and FileName inside it. */
-class JavaResultFile {
+export class JavaResultFile {
   readonly #url: string;
 
   constructor(url: string) {

@@ -2,6 +2,7 @@ import { simpleName } from '../java/exceptions.js';
 import { invokerOf, VALUE_METHODS } from '../java/invoke.js';
 import { hasStatic } from '../java/library.js';
 import { DOUBLE_FUNCTION_NAMES } from '../java/math.js';
+import { formatText, narrowWhole } from '../java/printf.js';
 import { compileExpression } from './expressions.js';
 import { load } from './runtime.js';
 import { childOf, lastOf, mistake, refusal, type Node } from './syntax.js';
@@ -97,6 +98,12 @@ function staticResult(className: string, name: string, args: Compiled[]): JavaTy
   return name === 'round' && type ? ({ double: 'long' }[type] ?? 'int') : type;
 }
 
+/** Bytes and shorts are held as ints, so only their declared type tells their width. */
+function formatArgument({ code, type }: Compiled, { unit }: Scope): string {
+  const bits = { byte: '8', short: '16' }[unboxed(type)];
+  return bits ? unit.call(narrowWhole, code, bits) : code;
+}
+
 function callOwn(
   node: Node,
   name: string,
@@ -133,7 +140,9 @@ export function compileCall(node: Node, scope: Scope): Compiled {
   const className = classBefore(target, scope);
   const holder = unit.userClasses.get(className ?? '')?.holder;
   if (className !== undefined && holder === undefined) {
-    const code = unit.call(staticOf(className, member, scope), ...codes);
+    const method = staticOf(className, member, scope);
+    const given = method === formatText ? args.map((one) => formatArgument(one, scope)) : codes;
+    const code = unit.call(method, ...given);
     return { code, type: staticResult(className, name, args) };
   }
   const receiver = holder ? { code: holder } : compileExpression(target, scope);

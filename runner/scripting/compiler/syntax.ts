@@ -26,7 +26,10 @@ export interface ParsedSource {
 }
 
 const NOISE = new Set(['LineComment', 'BlockComment', '(', ')', '{', '}', '[', ']', ',', '.']);
-const IMPORTS = /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|\bimport\s+(static\s+)?([\w.*]+)\s*;/g;
+const NOT_CODE = /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/.source;
+const inCode = ({ source }: RegExp) => new RegExp(`${NOT_CODE}|${source}`, 'g');
+const IMPORTS = inCode(/\bimport\s+(static\s+)?([\w.*]+)\s*;/);
+const NESTED_GENERICS = inCode(/(\b[A-Z]\w*\s*<[\w\s.,?[\]]*<[\w\s.,?[\]<>]*>>)/);
 
 export const childOf = (node: Node, kind: string) => node.children.find((one) => one.kind === kind);
 export const childrenOf = (node: Node | undefined, kind: string) =>
@@ -59,7 +62,12 @@ export function parseJava({ name, text }: Source, top: 'ClassContent' | 'Program
     (isStatic ? staticImports : imports).push(path);
     return whole.replace(/\S/g, ' ');
   });
-  return { root: parseBody(name, body, top), imports, staticImports };
+  // The grammar takes the end of `List<List<T>>` for a shift.
+  const spaced = body.replace(
+    NESTED_GENERICS,
+    (whole, type?: string) => type?.replaceAll('>', '> ') ?? whole,
+  );
+  return { root: parseBody(name, spaced, top), imports, staticImports };
 }
 
 function parseBody(name: string, text: string, top: string): Node {

@@ -1,9 +1,8 @@
 import vm from 'node:vm';
 import { CASTS } from '../java/boxes.js';
-import { methodsOf, type JavaClass } from '../java/class.js';
+import type { JavaClass } from '../java/class.js';
 import { simpleName } from '../java/exceptions.js';
-import { VALUE_METHODS } from '../java/invoke.js';
-import { hasStatic, type Library } from '../java/library.js';
+import { hasStatic, methodNamesIn, type Library } from '../java/library.js';
 import { childrenOf, refusal, type Node, type ParsedSource } from './syntax.js';
 import { RESULT_TYPES, type Compiled, type JavaType } from './types.js';
 
@@ -40,9 +39,7 @@ export class Unit {
 
   constructor(library: Library) {
     this.library = library;
-    const types = new Set([...library.values()].flatMap(({ type }) => type ?? []));
-    const ofValues = Object.values(VALUE_METHODS).flatMap((methods) => Object.keys(methods));
-    this.methodNames = new Set([...[...types].flatMap(methodsOf), ...ofValues, 'compare']);
+    this.methodNames = methodNamesIn(library);
   }
 
   newName(hint: string): string {

@@ -60,6 +60,9 @@ class Parser {
   }
 
   formula(): Term {
+    if (this.#tokens.length > LIMITS.formulaTokens) {
+      throw unsupported(`a formula may have at most ${LIMITS.formulaTokens} operands and signs`);
+    }
     const term = this.#expression();
     if (this.#at < this.#tokens.length) throw this.#syntaxError();
     return term;

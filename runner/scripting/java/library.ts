@@ -3,12 +3,13 @@ import { bigDecimalClasses } from './big-decimal.js';
 import { bigIntegerClasses } from './big-integer.js';
 import { boxClasses } from './boxes.js';
 import { calendarClasses } from './calendar.js';
-import type { JavaClass, JavaClasses } from './class.js';
+import { methodsOf, type Constructor, type JavaClass, type JavaClasses } from './class.js';
 import { dateFormatClasses } from './date-formats.js';
 import { dateClasses } from './dates.js';
 import { encodingClasses } from './encodings.js';
 import { exceptionClasses } from './exceptions.js';
 import { fileClasses } from './file.js';
+import { VALUE_METHODS } from './invoke.js';
 import { listClasses } from './lists.js';
 import { localeClasses } from './locale.js';
 import { mapClasses } from './maps.js';
@@ -35,4 +36,11 @@ export function createLibrary(host: ScriptHost, own: JavaClasses = {}): Library 
 
 export function hasStatic({ statics }: JavaClass, name: string): boolean {
   return statics !== undefined && Object.hasOwn(statics, name);
+}
+
+/** Every method that some object may have. */
+export function methodNamesIn(library: Library, others: readonly Constructor[] = []): Set<string> {
+  const types = new Set([...others, ...[...library.values()].flatMap(({ type }) => type ?? [])]);
+  const ofValues = Object.values(VALUE_METHODS).flatMap((methods) => Object.keys(methods));
+  return new Set([...[...types].flatMap(methodsOf), ...ofValues, 'compare']);
 }

@@ -34,6 +34,24 @@ interface Specifier {
   locale?: string;
 }
 
+/** An argument that is a byte or a short, of which `%x` shows only its own bits. */
+class NarrowWhole {
+  readonly value: number | null;
+  readonly bits: number;
+
+  constructor(value: number | null, bits: number) {
+    this.value = value;
+    this.bits = bits;
+  }
+
+  argumentFor(conversion: string): number | null {
+    const isUnsigned = this.value !== null && /^[xo]$/i.test(conversion);
+    return isUnsigned ? this.value & (2 ** this.bits - 1) : this.value;
+  }
+}
+
+export const narrowWhole = (value: number | null, bits: number) => new NarrowWhole(value, bits);
+
 /** `String.format`. */
 export function formatText(...given: unknown[]): string {
   const locale = given[0] instanceof Locale ? textOf(given.shift()) : undefined;
@@ -45,7 +63,11 @@ export function formatText(...given: unknown[]): string {
     if (current >= args.length) throw misfit(`${whole} has no argument`);
     const digits = precision ? Number(precision) : undefined;
     const specifier = { conversion, flags, locale, width: Number(width ?? 0), precision: digits };
-    const text = convert(args[current], specifier);
+    const argument = args[current];
+    const text = convert(
+      argument instanceof NarrowWhole ? argument.argumentFor(conversion) : argument,
+      specifier,
+    );
     const cased = /^[A-Z]/.test(conversion) ? text.toUpperCase() : text;
     return flags.includes('-') ? cased.padEnd(specifier.width) : cased.padStart(specifier.width);
   };

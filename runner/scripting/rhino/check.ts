@@ -1,7 +1,8 @@
 import type { AnyNode } from 'acorn';
 import { SamovarError, unsupported } from '../../errors.js';
 import type { ScriptHost } from '../host.js';
-import { createLibrary, hasStatic, type Library } from '../java/library.js';
+import type { Constructor } from '../java/class.js';
+import { createLibrary, hasStatic, methodNamesIn, type Library } from '../java/library.js';
 import { outlineOf, visit, type Outline } from './outline.js';
 import { parseScript, placeIn, type ParsedScript, type Script } from './parse.js';
 import { PACKAGE_ROOTS } from './realm.js';
@@ -17,13 +18,29 @@ const UNBUILT_GLOBALS = new Map([
 
 const isClassName = (name: string) => /^[A-Z]/.test(name);
 
+/** The globals that hold Java objects, and the classes of all that can be reached from them. */
+export interface HostObjects {
+  names: readonly string[];
+  types: readonly Constructor[];
+}
+
 /** Refuses the Java classes and the functions that scripts name and that are not built. */
-export function checkScripts(scripts: readonly Script[], host: ScriptHost): ParsedScript[] {
+export function checkScripts(
+  scripts: readonly Script[],
+  host: ScriptHost,
+  objects: HostObjects,
+): ParsedScript[] {
   const parsed = scripts.flatMap(parseUnlessMalformed);
   const outline = outlineOf(parsed);
   const library = createLibrary(host);
   const imported: string[] = [];
+  const methods = methodNamesIn(library, objects.types);
   for (const script of parsed) {
+    checkMethods(
+      script,
+      objects.names.filter((name) => !outline.assigned.has(name)),
+      methods,
+    );
     visit(script, (node, ancestors) => {
       const parent = ancestors.at(-1);
       const path = parent?.type === 'MemberExpression' && pathOf(parent) ? undefined : pathOf(node);
@@ -45,6 +62,33 @@ export function checkScripts(scripts: readonly Script[], host: ScriptHost): Pars
     });
   }
   return parsed;
+}
+
+/** The name that starts a chain such as `a.b().c`. */
+function startOf(node: AnyNode): string | undefined {
+  if (node.type === 'CallExpression') return startOf(node.callee);
+  if (node.type === 'MemberExpression') return startOf(node.object);
+  return node.type === 'Identifier' ? node.name : undefined;
+}
+
+/** A script's own `catch` would hide a missing method, so it is looked for before the run. */
+function checkMethods(script: ParsedScript, objects: string[], methods: Set<string>): void {
+  visit(script, (node) => {
+    if (node.type !== 'CallExpression' || node.callee.type !== 'MemberExpression') return;
+    const { computed, property, object } = node.callee;
+    const start = startOf(object) ?? '';
+    if (computed || property.type !== 'Identifier' || !objects.includes(start)) return;
+    const { name } = property;
+    if (
+      methods.has(name) ||
+      name in String.prototype ||
+      name in Array.prototype ||
+      name in Number.prototype
+    )
+      return;
+    const place = placeIn(script.name, property.loc?.start.line);
+    throw unsupported(`${place}: the method ${name}, called through ${start}, is not supported`);
+  });
 }
 
 /** As in Kettle, a syntax error fails the run that reaches it. */

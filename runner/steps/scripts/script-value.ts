@@ -2,6 +2,7 @@ import { checkScripts } from '../../scripting/rhino/check.js';
 import { functionsThatWait, outlineOf } from '../../scripting/rhino/outline.js';
 import { defineStep } from '../../transformation/declaration.js';
 import { transactionAffinity } from '../database/common/affinity.js';
+import { STEP_OBJECTS } from './script-value/globals.js';
 import { runScripts } from './script-value/script-run.js';
 import { outputFields, SETTINGS, type ScriptSettings } from './script-value/settings.js';
 import { waitingHelpersIn } from './script-value/waiting.js';
@@ -35,7 +36,11 @@ export default defineStep({
   writes: true,
   validate({ settings: { scripts }, variables, options }) {
     const loadsTabs = scripts.running.some(({ text }) => text.includes('LoadScriptFromTab'));
-    const parsed = checkScripts(loadsTabs ? scripts.all : scripts.running, { variables, options });
+    const parsed = checkScripts(
+      loadsTabs ? scripts.all : scripts.running,
+      { variables, options },
+      STEP_OBJECTS,
+    );
     functionsThatWait(parsed, waitingHelpersIn(outlineOf(parsed)));
   },
   connections: connectionsIn,

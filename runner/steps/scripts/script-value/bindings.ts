@@ -1,6 +1,7 @@
 import { failed, locate } from '../../../errors.js';
 import type { Layout } from '../../../rows/layout.js';
-import { toJavaRow } from '../../../scripting/java/cells.js';
+import { toJava, toJavaRow } from '../../../scripting/java/cells.js';
+import type { JavaDate } from '../../../scripting/java/dates.js';
 import type { Bridge } from '../../../scripting/rhino/bridge.js';
 import { compileFromScript, compileToScript } from '../../../scripting/rhino/cells.js';
 import { LegacyRow } from '../../../scripting/rhino/legacy-row.js';
@@ -21,23 +22,66 @@ export interface BindingContext {
 
 /** Carries a row into the script's variables, and afterwards what the script changed in place. */
 export interface Binding {
-  load(row: EditableRow): void;
-  store?(row: EditableRow): void;
+  load: (row: EditableRow) => void;
+  store?: (row: EditableRow) => void;
 }
 
-export function bindFields({ program, bridge, input, named, usesRow }: BindingContext): Binding {
-  const loaders = named.map((index) => {
-    const { set } = program.variable(input.fields[index].name);
-    const toScript = compileToScript(input.fields[index], bridge);
-    return (row: EditableRow) => set(toScript(row.get(index)));
-  });
-  if (usesRow) {
-    const { set } = program.variable('row');
-    loaders.unshift((row) => set(bridge.wrap(toJavaRow(row.batch.row(row.index), input))));
-  }
+export function bindFields(context: BindingContext): Binding {
+  const parts = context.named.map((index) => bindField(index, context));
+  if (context.usesRow) parts.unshift(bindRow(context));
+  const stores = parts.flatMap(({ store }) => store ?? []);
   return {
     load(row) {
-      for (const load of loaders) load(row);
+      for (const { load } of parts) load(row);
+    },
+    store(row) {
+      for (const store of stores) store(row);
+    },
+  };
+}
+
+function bindField(index: number, { program, bridge, input, output }: BindingContext): Binding {
+  const field = input.fields[index];
+  const { set } = program.variable(field.name);
+  const toScript = compileToScript(field, bridge);
+  if (field.type !== 'Date' || output.fields[index].type !== 'Date') {
+    return { load: (row) => set(toScript(row.get(index))) };
+  }
+  // The script gets the row's own Date, so a call such as setHours changes the row.
+  let date: JavaDate | null = null;
+  let loaded: number | undefined;
+  return {
+    load(row) {
+      date = toJava(row.get(index), 'Date') as JavaDate | null;
+      loaded = date?.millis;
+      set(bridge.wrap(date));
+    },
+    store(row) {
+      if (date && date.millis !== loaded) row.set(index, date.millis);
+    },
+  };
+}
+
+/** `row` is the row itself: what the script assigns to its elements goes on to the next step. */
+function bindRow({ program, bridge, input, output }: BindingContext): Binding {
+  const { set } = program.variable('row');
+  const readers = input.fields.map((_, index) => compileFromScript(output.fields[index], bridge));
+  let cells: unknown[] = [];
+  let loaded: unknown[] = [];
+  return {
+    load(row) {
+      cells = bridge.wrap(toJavaRow(row.batch.row(row.index), input)) as unknown[];
+      loaded = [...cells];
+      set(cells);
+    },
+    store(row) {
+      readers.forEach((read, index) => {
+        try {
+          if (cells[index] !== loaded[index]) row.set(index, read(cells[index]));
+        } catch (error) {
+          throw locate(error, { field: input.names[index] });
+        }
+      });
     },
   };
 }

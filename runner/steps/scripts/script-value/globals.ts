@@ -5,7 +5,7 @@ import { setVariable } from '../../../scripting/host.js';
 import type { JavaRow } from '../../../scripting/java/cells.js';
 import { localPathOf } from '../../../scripting/java/file.js';
 import { resizedCopy, type RowMeta } from '../../../scripting/java/rows.js';
-import { checkScripts } from '../../../scripting/rhino/check.js';
+import { checkScripts, type HostObjects } from '../../../scripting/rhino/check.js';
 import { dateHelpers } from '../../../scripting/rhino/helpers/dates.js';
 import { guarded, text, whole, type Helpers } from '../../../scripting/rhino/helpers/helper.js';
 import { numberHelpers } from '../../../scripting/rhino/helpers/numbers.js';
@@ -17,7 +17,7 @@ import type { Realm } from '../../../scripting/rhino/realm.js';
 import type { LogLevel } from '../../../telemetry/log.js';
 import type { Step } from '../../../transformation/step.js';
 import { decode } from '../../../values/charsets.js';
-import type { JavaStep } from '../java-step.js';
+import { JavaStep, JavaTransformation, TargetRowSet } from '../java-step.js';
 import type { ScriptSettings } from './settings.js';
 import { waitingHelpersIn } from './waiting.js';
 
@@ -26,6 +26,11 @@ export const STATUSES = {
   SKIP_TRANSFORMATION: 1,
   ABORT_TRANSFORMATION: -1,
   ERROR_TRANSFORMATION: -2,
+};
+
+export const STEP_OBJECTS: HostObjects = {
+  names: ['_step_', 'getInputRowMeta', 'getOutputRowMeta'],
+  types: [JavaStep, JavaTransformation, TargetRowSet],
 };
 
 const SCOPES = new Map<string, VariableScope>(
@@ -85,7 +90,7 @@ function logHelpers({ log }: Step): Helpers {
 
 function loadHelpers({ settings }: Step<ScriptSettings>, realm: Realm): Helpers {
   function load(script: Script): void {
-    const [waiting] = waitingHelpersIn(outlineOf(checkScripts([script], realm.host)));
+    const [waiting] = waitingHelpersIn(outlineOf(checkScripts([script], realm.host, STEP_OBJECTS)));
     if (waiting)
       throw unsupported(`${waiting} is not supported in the loaded script "${script.name}"`);
     evaluateScript(realm, parseScript(script));

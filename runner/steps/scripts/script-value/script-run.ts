@@ -134,8 +134,8 @@ class ScriptRun {
   }
 
   #keep(row: EditableRow): 1 {
-    this.#storeResults(row);
     this.#binding.store?.(row);
+    this.#storeResults(row);
     if (!this.#writesRowByRow) this.#traffic.written++;
     else
       this.#traffic.write(this.#traffic.outputMeta!, ({ fields }) =>
