@@ -21,6 +21,8 @@ export const LIMITS = {
   distinctKeys: 16_000_000,
   textLineBytes: 64 * MiB,
   wholeFileBytes: 256 * MiB,
+  /** Of JSON and XML data. */
+  documentDepth: 1000,
   workbookPartBytes: 1024 * MiB,
   sourceBytes: 256 * MiB,
   carriedBytes: 256 * MiB,

@@ -44,8 +44,12 @@ export class Variables {
 
   /** Expands `%%A%%`, then `${A}`, then `$[41,42]`. What is undefined stays as written. */
   expand(text: string): string {
-    const expanded = this.#substitute(this.#substitute(text, '%%', '%%'), '${', '}');
-    return replaceBetween(expanded, '$[', ']', charactersOfHex);
+    return replaceBetween(this.expandNames(text), '$[', ']', charactersOfHex);
+  }
+
+  /** For text in which `$[…]` has a meaning of its own, such as a JSONPath. */
+  expandNames(text: string): string {
+    return this.#substitute(this.#substitute(text, '%%', '%%'), '${', '}');
   }
 
   #substitute(text: string, open: string, close: string, depth = 0): string {

@@ -1,5 +1,13 @@
 import type { StepRegistry } from '../../transformation/declaration.js';
 
 export const formatsSteps: StepRegistry = {
+  AddXML: () => import('./add-xml.js'),
   ExcelInput: () => import('./excel-input.js'),
+  getXMLData: () => import('./get-xml-data.js'),
+  JsonInput: () => import('./json-input.js'),
+  JsonOutput: () => import('./json-output.js'),
+  XMLInputStream: () => import('./xml-input-stream.js'),
+  XMLJoin: () => import('./xml-join.js'),
+  XMLOutput: () => import('./xml-output.js'),
+  XSDValidator: () => import('./xsd-validator.js'),
 };
