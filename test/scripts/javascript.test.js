@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { xml } from '../support/kettle-xml.js';
@@ -114,6 +115,31 @@ describe('ScriptValueMod', () => {
       java.lang.System.currentTimeMillis(), new java.util.GregorianCalendar().getTimeInMillis()];`;
     const rows = await outputOf(javaScript(script, ['now']), { options: { pinnedClock: 5000 } });
     assert.deepEqual(rows, [['1', '5000,5000,5000,5000,5000']]);
+  });
+
+  test('JavaScript dates follow user.timezone', async (t) => {
+    const properties = path.join(process.env.KETTLE_HOME, '.kettle', 'kettle.properties');
+    fs.mkdirSync(path.dirname(properties), { recursive: true });
+    fs.writeFileSync(properties, 'user.timezone=America/New_York');
+    t.after(() => fs.rmSync(properties));
+    const script = `var made = new Date(2024, 2, 9, 12); made.setDate(10);
+      var seen = [new Date(0).getHours(), made.toISOString(), made.getTimezoneOffset(),
+        new Date("2024/01/02 03:04").toISOString(), new Date("1970-01-01T00:00:00Z").getTime()];`;
+    const [[, seen]] = await outputOf(javaScript(script, ['seen']));
+    assert.equal(seen, '19,2024-03-10T16:00:00.000Z,240,2024-01-02T08:04:00.000Z,0');
+  });
+
+  test("writes and reads files with Java's streams", async () => {
+    const script = `importPackage(java.io);
+      var file = getVariable("Internal.Transformation.Filename.Directory", "") + "/lines.txt";
+      var writer = new PrintWriter(new OutputStreamWriter(new FileOutputStream(file), "ISO-8859-1"));
+      writer.println("é"); writer.write("a\\r\\n\\n"); writer.close();
+      new BufferedWriter(new FileWriter(file, true)).append("end").close();
+      var reader = new BufferedReader(new InputStreamReader(new FileInputStream(file), "ISO-8859-1"));
+      var lines = [];
+      for (var line; (line = reader.readLine()) != null; ) lines.push(line);
+      try { new FileReader(file + ".missing"); } catch (e) { lines.push(/FileNotFound/.test(e)); }`;
+    assert.deepEqual(await outputOf(javaScript(script, ['lines'])), [['1', 'é,a,,end,true']]);
   });
 
   test('names the script, line and row of an error', async () => {

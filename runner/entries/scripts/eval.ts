@@ -16,7 +16,7 @@ const ENTRY_OBJECTS: HostObjects = {
 export default defineEntry({
   ids: ['EVAL'],
   summary: 'Runs JavaScript, and is true if the value of its last statement is.',
-  limits: ['Java classes are those listed in the page on scripts. E4X is refused.'],
+  limits: ['Java classes are those listed in the page on scripts. E4X only reads XML.'],
   departures: ['`job` is another name for `parent_job`.'],
   settings: { script: text('script') },
   writes: true,

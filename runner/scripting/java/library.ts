@@ -17,6 +17,7 @@ import { mathClasses } from './math.js';
 import { numberFormatClasses } from './number-formats.js';
 import { regexClasses } from './regex.js';
 import { rowClasses } from './rows.js';
+import { streamClasses } from './streams.js';
 import { stringClasses } from './strings.js';
 import { systemClasses } from './system.js';
 import { utilityClasses } from './utilities.js';
@@ -29,7 +30,15 @@ export function createLibrary(host: ScriptHost, own: JavaClasses = {}): Library 
     ...[systemClasses(host), exceptionClasses, stringClasses, regexClasses, encodingClasses],
     ...[boxClasses, mathClasses, bigDecimalClasses, bigIntegerClasses, numberFormatClasses],
     ...[dateClasses(host), calendarClasses(host), localeClasses, dateFormatClasses],
-    ...[listClasses, mapClasses, fileClasses(host), rowClasses, utilityClasses, own],
+    ...[
+      listClasses,
+      mapClasses,
+      fileClasses(host),
+      streamClasses(host),
+      rowClasses,
+      utilityClasses,
+      own,
+    ],
   ];
   return new Map(families.flatMap((family) => Object.entries(family)));
 }

@@ -91,11 +91,11 @@ export const STRING_METHODS = {
 };
 
 /** `String.valueOf`, which joins a char[]. */
-function valueText(value: unknown): string {
+export function valueText(value: unknown): string {
   return Array.isArray(value) ? value.join('') : textOf(value);
 }
 
-function createString(source: unknown = '', ...rest: unknown[]): string {
+export function createString(source: unknown = '', ...rest: unknown[]): string {
   const isRange = rest.length >= 2;
   const [start, end] = isRange ? [intOf(rest[0]), intOf(rest[0]) + intOf(rest[1])] : [];
   if (source instanceof Int8Array) {

@@ -34,6 +34,13 @@ class PrintStream {
   }
 }
 
+/** Rhino's Context, which scripts ask for its version. */
+class ScriptEngine {
+  getImplementationVersion(): string {
+    return `V8 ${process.versions.v8}`;
+  }
+}
+
 function arraycopy(from: unknown[], start: unknown, to: unknown[], at: unknown, count: unknown) {
   const length = intOf(count);
   const first = checkedIndex(start, from.length - length + 1, 'Array');
@@ -66,6 +73,10 @@ export function systemClasses(host: ScriptHost): JavaClasses {
         setProperty: (name: unknown, value: unknown) =>
           setVariable(host, { name: stringOf(name), value: stringOf(value), scope: 'jvm' }),
       },
+    },
+    'org.mozilla.javascript.Context': {
+      type: ScriptEngine,
+      statics: { getCurrentContext: () => new ScriptEngine() },
     },
     'java.lang.Thread': {
       statics: {

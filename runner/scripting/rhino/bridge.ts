@@ -6,7 +6,7 @@ import { invokerOf, isBox, VALUE_METHODS } from '../java/invoke.js';
 import type { Library } from '../java/library.js';
 import { isIterable, isNumber, JavaChar, ScriptNumber, textOf } from '../java/values.js';
 
-const TARGET = Symbol('Java object');
+export const TARGET = Symbol('Java object');
 
 /** Methods that Java declares to give an object, so that Rhino leaves a number from them boxed. */
 const GIVES_OBJECT = /^(get|getOrDefault|getKey|getValue|next|parse|valueOf|put|remove)$/;
@@ -66,7 +66,8 @@ export class Bridge {
     if (typeof value === 'number') return new ScriptNumber(value);
     if (value instanceof this.builtins.Date) return new JavaDate(value.getTime());
     if (Array.isArray(value)) return Array.from(value, (element) => this.toJava(element ?? null));
-    if (typeof value !== 'function') return Wrapper.targetOf(value) ?? value;
+    const target = Wrapper.targetOf(value);
+    if (target !== undefined || typeof value !== 'function') return target ?? value;
     return (...args: unknown[]) =>
       this.toJava(
         apply(
@@ -214,4 +215,8 @@ function addBeanProperties(prototype: Record<string, unknown>): void {
       },
     });
   }
+}
+
+export function defineMethod(prototype: object, name: string, value: unknown): void {
+  Object.defineProperty(prototype, name, { value, writable: true, configurable: true });
 }

@@ -4,13 +4,13 @@ import type { ScriptHost } from '../host.js';
 import type { Constructor } from '../java/class.js';
 import { createLibrary, hasStatic, methodNamesIn, type Library } from '../java/library.js';
 import { outlineOf, visit, type Outline } from './outline.js';
-import { parseScript, placeIn, type ParsedScript, type Script } from './parse.js';
+import { parseScript } from './parse.js';
+import { placeIn, type ParsedScript, type Script } from './script.js';
 import { PACKAGE_ROOTS } from './realm.js';
 
 /** Globals of Rhino and Kettle that are not built. */
 const UNBUILT_GLOBALS = new Map([
-  ['XML', 'E4X (XML)'],
-  ['XMLList', 'E4X (XMLList)'],
+  ['QName', "E4X's QName"],
   ['JavaAdapter', 'JavaAdapter'],
   ['JavaImporter', 'JavaImporter'],
   ['sendMail', 'the function sendMail'],

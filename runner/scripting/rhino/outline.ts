@@ -1,7 +1,7 @@
 import type { AnyNode, CallExpression } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
 import { unsupported } from '../../errors.js';
-import { applyEdits, placeIn, type ParsedScript, type TextEdit } from './parse.js';
+import { applyEdits, placeIn, type ParsedScript, type TextEdit } from './script.js';
 
 /** Using one of these, a script may reach variables that its text does not name. */
 const DYNAMIC_NAMES = ['eval', 'Function', 'LoadScriptFile', 'LoadScriptFromTab'];

@@ -1,62 +1,47 @@
-import { parse, tokenizer, type Options, type Program } from 'acorn';
+import { parse, tokenizer, type Options } from 'acorn';
 import { failed, messageOf, unsupported } from '../../errors.js';
-
-export interface Script {
-  name: string;
-  text: string;
-}
-
-/** `text` is standard JavaScript, with every statement on its original line. */
-export interface ParsedScript extends Script {
-  tree: Program;
-}
-
-export interface TextEdit {
-  start: number;
-  end: number;
-  text: string;
-}
+import { meaningEdits, namesXml, operatorEdit } from './e4x/syntax.js';
+import { applyEdits, placeIn, type ParsedScript, type Script, type TextEdit } from './script.js';
 
 /** The global that gives what Rhino's `for each` loops over. */
 export const VALUES_OF = '__valuesOf';
 
 const OPTIONS: Options = { ecmaVersion: 2020, allowReserved: true, locations: true };
-const RHINO_ONLY_SYNTAX = /^(<[\w?!>]|@|::)/;
 
-export function applyEdits(text: string, edits: readonly TextEdit[]): string {
-  let result = '';
-  let done = 0;
-  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-    result += text.slice(done, edit.start) + edit.text;
-    done = edit.end;
-  }
-  return result + text.slice(done);
+export function parseScript(script: Script): ParsedScript {
+  const { hasOperators, ...parsed } = parseWithOperators(script);
+  if (!hasOperators && !(parsed.text.includes('XML') && namesXml(parsed))) return parsed;
+  const text = applyEdits(parsed.text, meaningEdits(parsed));
+  return { name: script.name, text, tree: parse(text, OPTIONS) };
 }
 
-export function placeIn(script: string, line: number | undefined): string {
-  return line === undefined ? `script "${script}"` : `script "${script}", line ${line}`;
-}
-
-export function parseScript({ name, text }: Script): ParsedScript {
+/** Rewrites each E4X operator where the parser stops at it, which is never in a string or a comment. */
+function parseWithOperators({ name, text }: Script): ParsedScript & { hasOperators: boolean } {
   let standard = text;
-  try {
-    if (/\bfor\s+each\b/.test(text)) standard = applyEdits(text, forEachEdits(text));
-    return { name, text: standard, tree: parse(standard, OPTIONS) };
-  } catch (error) {
-    const { pos = 0, loc } = error as { pos?: number; loc?: { line: number } };
-    const place = placeIn(name, loc?.line);
-    if (isRhinoOnly(standard, pos)) {
-      throw unsupported(`${place}: E4X and conditional catch clauses are not supported`);
+  for (let hasOperators = false; ; hasOperators = true) {
+    try {
+      if (/\bfor\s+each\b/.test(standard)) standard = applyEdits(standard, forEachEdits(standard));
+      return { name, text: standard, tree: parse(standard, OPTIONS), hasOperators };
+    } catch (error) {
+      const { pos = 0, loc } = error as { pos?: number; loc?: { line: number } };
+      const edit = operatorEdit(standard, pos);
+      if (!edit) throw syntaxError(placeIn(name, loc?.line), error, unbuiltSyntaxAt(standard, pos));
+      standard = applyEdits(standard, [edit]);
     }
-    throw failed(`${place}: ${messageOf(error).replace(/ \(\d+:\d+\)$/, '')}`);
   }
 }
 
-function isRhinoOnly(text: string, position: number): boolean {
-  const rest = text.slice(position);
-  if (text[position - 1] === '.' && /^[.(*]/.test(rest)) return true;
-  if (rest.startsWith('if')) return /catch\s*\(\s*\w+\s+$/.test(text.slice(0, position));
-  return RHINO_ONLY_SYNTAX.test(rest);
+function syntaxError(place: string, error: unknown, unbuilt?: string): Error {
+  if (unbuilt) return unsupported(`${place}: ${unbuilt} is not supported`);
+  return failed(`${place}: ${messageOf(error).replace(/ \(\d+:\d+\)$/, '')}`);
+}
+
+function unbuiltSyntaxAt(text: string, position: number): string | undefined {
+  const [before, rest] = [text.slice(0, position), text.slice(position)];
+  if (/^<[\w?!>]/.test(rest)) return 'an XML literal';
+  if (/^(@|::)/.test(rest)) return 'this E4X operator';
+  const isGuard = rest.startsWith('if') && /catch\s*\(\s*\w+\s+$/.test(before);
+  return isGuard ? 'a conditional catch clause' : undefined;
 }
 
 /** Turns `for each (x in y)` into `for (x of valuesOf(y))`. */

@@ -1,6 +1,6 @@
 import { failed, messageOf, SamovarError, toFailure } from '../../errors.js';
 import { functionBodyOf, functionsThatWait, type Outline } from './outline.js';
-import { placeIn, type ParsedScript } from './parse.js';
+import { placeIn, type ParsedScript } from './script.js';
 import type { Realm } from './realm.js';
 
 const FILENAME = 'kettle-script';

@@ -1,16 +1,16 @@
 import { types } from 'node:util';
 import vm from 'node:vm';
 
-import { dateMask } from '../compiled.js';
-import { nowOf, type ScriptHost } from '../host.js';
+import type { ScriptHost } from '../host.js';
 import { BOX_METHODS } from '../java/boxes.js';
 import { apply } from '../java/class.js';
-import { JavaDate } from '../java/dates.js';
 import { simpleName } from '../java/exceptions.js';
 import { invokerOf } from '../java/invoke.js';
 import { createLibrary, type Library } from '../java/library.js';
 import { STRING_METHODS } from '../java/strings.js';
-import { Bridge, Wrapper, type Builtins } from './bridge.js';
+import { Bridge, defineMethod, type Builtins } from './bridge.js';
+import { createDate } from './dates.js';
+import { xmlGlobals } from './e4x/objects.js';
 import { VALUES_OF } from './parse.js';
 
 export const PACKAGE_ROOTS = ['java', 'javax', 'org', 'com', 'edu', 'net'];
@@ -31,7 +31,8 @@ export class Realm {
     const library = createLibrary(host);
     this.bridge = new Bridge(builtins, library);
     this.define({
-      Date: dateWithClock(builtins.Date, host),
+      ...xmlGlobals(),
+      Date: createDate(builtins.Date, host),
       parseInt: parseIntWithOctal,
       [VALUES_OF]: (collection: unknown) => this.bridge.valuesOf(collection),
     });
@@ -39,10 +40,6 @@ export class Realm {
     this.#addJavaMethods(builtins.String.prototype, Object.keys(STRING_METHODS));
     this.#addJavaMethods(builtins.Number.prototype, Object.keys(BOX_METHODS));
     this.#addJavaMethods(builtins.Boolean.prototype, ['booleanValue']);
-    defineMethod(builtins.Date.prototype, 'toString', function (this: Date) {
-      const mask = dateMask("EEE MMM dd yyyy HH:mm:ss 'GMT'Z (zzz)", { locale: 'en_US' });
-      return Number.isNaN(this.getTime()) ? 'Invalid Date' : mask.format(this.getTime());
-    });
   }
 
   evaluate(source: string, filename?: string): unknown {
@@ -87,25 +84,8 @@ export class Realm {
   }
 }
 
-function defineMethod(prototype: object, name: string, value: unknown): void {
-  Object.defineProperty(prototype, name, { value, writable: true, configurable: true });
-}
-
 function parseIntWithOctal(value: unknown, radix?: number): number {
   const text = String(value);
   const octal = radix ? null : /^\s*([+-]?)0(\d+)/.exec(text);
   return octal ? parseInt(octal[1] + octal[2], 8) : parseInt(text, radix);
-}
-
-/** The context's Date, with the run's clock for now. */
-function dateWithClock(NativeDate: DateConstructor, host: ScriptHost): object {
-  function Date(...args: unknown[]) {
-    const given = Wrapper.targetOf(args[0]);
-    if (given instanceof JavaDate) return new NativeDate(given.millis);
-    const date = Reflect.construct(NativeDate, args.length > 0 ? args : [nowOf(host)]) as object;
-    return (new.target as unknown) ? date : (date as globalThis.Date).toString();
-  }
-  const { parse, UTC, prototype } = NativeDate;
-  defineMethod(prototype, 'constructor', Date);
-  return Object.assign(Date, { parse, UTC, prototype, now: () => nowOf(host) });
 }

@@ -21,7 +21,7 @@ export default defineStep({
   ids: ['ScriptValueMod'],
   summary: "Runs JavaScript for each row, with Kettle's functions and Rhino's habits.",
   limits: [
-    'Java classes are those listed in the page on scripts. E4X and sendMail are refused.',
+    'Java classes are those listed in the page on scripts. E4X only reads XML. sendMail is refused.',
     'fireToDB and the file functions cannot be called from a callback, a method or a loaded script.',
     'Rows that one run of the script writes with putRow are held in memory until it returns.',
   ],

@@ -11,7 +11,8 @@ import { guarded, text, whole, type Helpers } from '../../../scripting/rhino/hel
 import { numberHelpers } from '../../../scripting/rhino/helpers/numbers.js';
 import { textHelpers } from '../../../scripting/rhino/helpers/text.js';
 import { outlineOf } from '../../../scripting/rhino/outline.js';
-import { parseScript, type Script } from '../../../scripting/rhino/parse.js';
+import { parseScript } from '../../../scripting/rhino/parse.js';
+import type { Script } from '../../../scripting/rhino/script.js';
 import { evaluateScript } from '../../../scripting/rhino/program.js';
 import type { Realm } from '../../../scripting/rhino/realm.js';
 import type { LogLevel } from '../../../telemetry/log.js';

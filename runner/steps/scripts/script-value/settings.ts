@@ -10,7 +10,7 @@ import {
   type Settings,
 } from '../../../kettle/settings.js';
 import type { Layout } from '../../../rows/layout.js';
-import type { Script } from '../../../scripting/rhino/parse.js';
+import type { Script } from '../../../scripting/rhino/script.js';
 import type { LayoutContext } from '../../../transformation/declaration.js';
 import { createDefaultField } from '../../../values/defaults.js';
 
