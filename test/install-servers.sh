@@ -9,6 +9,8 @@ missing=()
 compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || command -v initdb >/dev/null || missing+=(postgresql)
 command -v mariadbd >/dev/null || missing+=(mariadb-server)
 command -v nats-server >/dev/null || missing+=(nats-server)
+[[ -x /usr/lib/openssh/sftp-server ]] || missing+=(openssh-sftp-server)
+command -v openssl >/dev/null || missing+=(openssl)
 command -v git >/dev/null || missing+=(git)
 
 if ((${#missing[@]})); then

@@ -27,7 +27,7 @@ export function surroundingsTraps(survey: Survey, options: RunOptions): Remark[]
       ...partPasswords(part),
       ...absolutePaths(part, options),
       ...missingConnections(part, survey, options),
-      ...outsidePrograms(part),
+      ...outsidePrograms(part, survey),
     ]),
   ];
 }
@@ -73,14 +73,35 @@ function missingConnections(part: Part, survey: Survey, options: RunOptions): Re
     );
 }
 
-function outsidePrograms(part: Part): Remark[] {
-  const { type, element } = part;
-  if (type !== 'SHELL') return [];
-  const programs = element.flag('insertScript')
-    ? commandsOf(element.text('script')).filter((word) => !PROGRAMS_AT_HAND.has(word))
-    : [element.text('filename')];
+function outsidePrograms(part: Part, survey: Survey): Remark[] {
+  const programs = programsOf(part, survey);
   if (programs.length === 0) return [];
   return [remarkOn(part, 'outside-program', `it runs ${[...new Set(programs)].join(', ')}`)];
+}
+
+function programsOf({ type, element }: Part, { parts }: Survey): string[] {
+  const isOutside = (program: string) => !PROGRAMS_AT_HAND.has(program);
+  if (type === 'SHELL') {
+    if (!element.flag('insertScript')) return [element.text('filename')];
+    return commandsOf(element.text('script')).filter(isOutside);
+  }
+  if (type !== 'ExecProcess') return [];
+  const field = element.text('processfield');
+  const commands = parts.flatMap((part) => writtenValues(part, field)).filter(Boolean);
+  if (commands.length === 0) return [`the program that the field "${field}" names`];
+  if (element.flag('argumentsInFields')) return commands.filter(isOutside);
+  return commands.map((command) => command.trim().split(/\s+/)[0]).filter(isOutside);
+}
+
+/** The values that a step's own settings give to a field. */
+function writtenValues({ type, element }: Part, name: string): string[] {
+  const fields = element.all('fields/field');
+  const index = fields.findIndex((field) => sameName(field.text('name'), name));
+  if (index < 0) return [];
+  if (type === 'Constant' || type === 'RowGenerator') return [fields[index].text('nullif')];
+  if (type === 'GetVariable') return [fields[index].text('variable')];
+  if (type !== 'DataGrid') return [];
+  return element.all('data/line').map((line) => line.all('item').at(index)?.content ?? '');
 }
 
 /** The first word of each command, roughly: enough to name the programs. */

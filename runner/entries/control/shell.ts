@@ -1,10 +1,9 @@
-import { spawn } from 'node:child_process';
-import { addAbortListener, once } from 'node:events';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { failed, messageOf } from '../../errors.js';
+import { runProgram } from '../../clients/program.js';
+import { failed } from '../../errors.js';
 import { resolveFile } from '../../files/resolve.js';
 import { defineEntry } from '../../job/declaration.js';
 import type { Entry } from '../../job/entry.js';
@@ -13,9 +12,6 @@ import { expanded, flag, type Settings } from '../../kettle/settings.js';
 import type { Logger } from '../../telemetry/log.js';
 import { currentRow, listedArguments } from './call.js';
 import { logFile, withOwnLog } from './log-file.js';
-
-/** How long a script that is told to end may take before it is killed. */
-const GRACE_MS = 3000;
 
 const settings = {
   isInline: flag('insertScript'),
@@ -100,37 +96,11 @@ function argumentsOf(entry: ShellEntry): string[] {
 async function execute(entry: ShellEntry, file: string, log: Logger): Promise<number> {
   const { folder } = entry.settings;
   const cwd = folder.trim() === '' ? process.cwd() : localPath(folder, entry);
-  const [program, ...words] = await commandFor(file);
+  const command = [...(await commandFor(file)), ...argumentsOf(entry)];
   const env = { ...process.env, ...entry.variables.toRecord() };
-  // In a group of its own, so that a stop also reaches the programs that it starts.
-  const child = spawn(program, [...words, ...argumentsOf(entry)], {
-    cwd,
-    env,
-    detached: true,
-    stdio: ['ignore', 'pipe', 'pipe'],
+  const { status } = await runProgram(command, { cwd, env, signal: entry.signal }, (out, err) => {
+    createInterface(out).on('line', (line) => log.basic(`(stdout) ${line}`));
+    createInterface(err).on('line', (line) => log.error(`(stderr) ${line}`));
   });
-  createInterface(child.stdout).on('line', (line) => log.basic(`(stdout) ${line}`));
-  createInterface(child.stderr).on('line', (line) => log.error(`(stderr) ${line}`));
-  let timer: NodeJS.Timeout | undefined;
-  const listener = addAbortListener(entry.signal, () => {
-    signalGroup(child.pid, 'SIGTERM');
-    timer = setTimeout(() => signalGroup(child.pid, 'SIGKILL'), GRACE_MS);
-  });
-  try {
-    const [code, signal] = (await once(child, 'close')) as [number | null, NodeJS.Signals];
-    return code ?? 128 + os.constants.signals[signal];
-  } catch (error) {
-    throw failed(`cannot run ${program} in ${cwd}: ${messageOf(error)}`);
-  } finally {
-    listener[Symbol.dispose]();
-    clearTimeout(timer);
-  }
-}
-
-function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
-  try {
-    if (pid !== undefined) process.kill(-pid, signal);
-  } catch {
-    // It has ended by itself.
-  }
+  return status;
 }
