@@ -7,6 +7,8 @@ interface StartFlags {
   namespace: string;
   singleNamespace?: boolean;
   lease: string;
+  submitter: string;
+  submitterRole?: string;
   nats: string;
   podDefaults: string;
   startTimeout: number;
@@ -26,11 +28,18 @@ export function addOperatorVerb(program: Command): void {
     .requiredOption('--pod-defaults <json>', 'a pod template with at least an image')
     .option('--single-namespace', 'serve only its own namespace')
     .option('--lease <name>', 'the Lease that elects the leader', 'samovar-operator')
+    .option('--submitter <name>', "the service account of schedules' pods", 'samovar-submitter')
+    .option(
+      '--submitter-role <name>',
+      'make that account where it is missing, with this ClusterRole',
+    )
     .option('--start-timeout <seconds>', 'how long a pod may take to start', wholeNumber, 300)
     .option('--max-runs <count>', 'how many runs may go on at once; 0 for any', wholeNumber, 0)
     .option('--max-pods <count>', 'how many pods may run at once; 0 for any', wholeNumber, 0)
     .option('--port <port>', 'where it answers probes', wholeNumber, 8080)
-    .addOption(new Option('--level <level>', 'how much to log').choices(LOG_LEVELS).default('Basic'))
+    .addOption(
+      new Option('--level <level>', 'how much to log').choices(LOG_LEVELS).default('Basic'),
+    )
     .action(start);
   operator
     .command('keys')
@@ -58,6 +67,7 @@ async function start(flags: StartFlags): Promise<void> {
     namespace: flags.namespace,
     watchedNamespace: flags.singleNamespace ? flags.namespace : undefined,
     lease: flags.lease,
+    submitter: { account: flags.submitter, clusterRole: flags.submitterRole },
     nats: {
       url: flags.nats,
       credentials: env.SAMOVAR_NATS_CREDENTIALS,

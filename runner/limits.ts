@@ -27,4 +27,6 @@ export const LIMITS = {
   sourceBytes: 256 * MiB,
   carriedBytes: 256 * MiB,
   carriedFiles: 10_000,
+  backfillTicks: 10_000,
+  crontabBytes: MiB,
 } as const;

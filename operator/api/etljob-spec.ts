@@ -155,6 +155,7 @@ const runOptions = {
     'The folder of the source tree that stands for the root of a Kettle repository.',
   ).optional(),
   pinnedClock: time('The instant that steps and scripts see as now.').optional(),
+  strictClock: z.boolean().optional().describe("Refuse SQL that reads the database's clock."),
 };
 
 const control = {

@@ -7,7 +7,9 @@ const outcome = z.enum(['Succeeded', 'Failed', 'Missed', 'Skipped']);
 const ledgerRange = z.object({
   from: text('The first tick, as a local date or time.'),
   to: text('The last tick.'),
-  outcome: outcome.describe('Of each tick. `Skipped` comes from `Forbid` and `Replace`.'),
+  outcome: outcome.describe(
+    'Of each tick. `Skipped` comes from `Forbid`, `Replace`, or deleting a run that waits.',
+  ),
   schedule: text('The cron line that says which ticks lie between.'),
 });
 
@@ -26,7 +28,7 @@ const pastRun = z.object({
 export const etlScheduleStatus = z
   .object({
     observedGeneration: count('The generation of the spec that the operator last saw.'),
-    conditions: conditions('`Ready`; and `Stalled` while it cannot fire.').optional(),
+    conditions: conditions('`Ready`; and `Reconciling` or `Stalled` while they hold.').optional(),
     active: z.array(z.string()).optional().describe('Up to 100 EtlJobs that wait or run.'),
     lastRun: pastRun.optional().describe('The run of the latest tick that had one.'),
     lastSuccess: pastRun.optional().describe('The run of the latest tick that succeeded.'),
@@ -37,7 +39,7 @@ export const etlScheduleStatus = z
       .object({
         schedule: text('The cron line.'),
         timeZone: text('Its zone.'),
-        since: time('Earlier ticks are run only by a backfill.'),
+        since: time('Earlier ticks are run only on request.'),
         accountedUntil: time('Each tick up to here has an EtlJob, or is in the ledger.'),
       })
       .optional()

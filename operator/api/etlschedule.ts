@@ -44,5 +44,8 @@ export const RUN_ANNOTATIONS = {
 
 export type Trigger = 'Schedule' | 'CatchUp' | 'Backfill' | 'Rerun' | 'Manual';
 
+/** The start of the value of `samovar.dev/stop` on a run that the policy `Replace` ends. */
+export const REPLACED = 'replaced-by-';
+
 /** Keeps an EtlJob until its outcome is in the ledger. */
 export const LEDGER_FINALIZER = `${GROUP}/ledger`;

@@ -20,6 +20,10 @@ export const ANNOTATIONS = {
   poll: `${GROUP}/poll`,
   /** On an EtlRepository: a commit to take whatever its check finds. */
   accept: `${GROUP}/accept`,
+  /** While an EtlJob has it, no run begins. Its value says what is waited for. */
+  hold: `${GROUP}/hold`,
+  /** The last notice that was handed to a Job. */
+  notified: `${GROUP}/notified`,
   /** On a pod: the exact name of its entry or steps. */
   title: `${GROUP}/title`,
 } as const;

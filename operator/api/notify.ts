@@ -26,3 +26,4 @@ export const notify = z
   .describe('Tell a webhook how runs go.');
 
 export type Notify = z.infer<typeof notify>;
+export type NoticeEvent = NonNullable<Notify['on']>[number];

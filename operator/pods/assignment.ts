@@ -57,6 +57,7 @@ function optionsOf(spec: EtlJobSpec): RunOptions {
     pathMappings,
     repositoryRoot: spec.repositoryRoot && path.join(SOURCE_ROOT, spec.repositoryRoot),
     pinnedClock: spec.pinnedClock === undefined ? undefined : Date.parse(spec.pinnedClock),
+    strictClock: spec.strictClock,
   };
 }
 

@@ -11,6 +11,12 @@ import { CONTAINER, GRACE_SECONDS, type Pod } from './pod-state.js';
 const RUNNER_USER = 65532;
 const ROOT_VOLUME = 'samovar-root';
 
+export const CONTAINER_SECURITY = {
+  allowPrivilegeEscalation: false,
+  readOnlyRootFilesystem: true,
+  capabilities: { drop: ['ALL'] },
+};
+
 export interface PodRequest {
   name: string;
   role: 'prepare' | 'entry' | 'steps';
@@ -70,7 +76,7 @@ export function buildRunnerPod(
   };
 }
 
-function podSettingsOf(template: PodTemplate): Partial<V1PodSpec> {
+export function podSettingsOf(template: PodTemplate): Partial<V1PodSpec> {
   const { serviceAccountName, imagePullSecrets, nodeSelector, priorityClassName } = template;
   return {
     restartPolicy: 'Never',
@@ -119,16 +125,15 @@ function containerOf(spec: EtlJobSpec, template: PodTemplate, request: PodReques
     resources: (request.resources ?? template.resources) as V1Container['resources'],
     // This brings the last lines of a killed pod's log, with no right to read logs.
     terminationMessagePolicy: 'FallbackToLogsOnError',
-    securityContext: {
-      allowPrivilegeEscalation: false,
-      readOnlyRootFilesystem: true,
-      capabilities: { drop: ['ALL'] },
-    },
+    securityContext: CONTAINER_SECURITY,
   };
 }
 
 function storageOf(job: KubeObject, spec: EtlJobSpec, { run, role }: PodRequest) {
-  const inputs = mountInputs([...runInputs(spec), ...(role === 'prepare' ? sourceInputs(spec) : [])]);
+  const inputs = mountInputs([
+    ...runInputs(spec),
+    ...(role === 'prepare' ? sourceInputs(spec) : []),
+  ]);
   const { workspace } = spec;
   const root = workspace?.subPath ?? (workspace ? `${job.metadata.name}/${run}` : 'run');
   const rootSource = workspace

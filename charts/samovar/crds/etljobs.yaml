@@ -499,6 +499,9 @@ spec:
                   type: string
                   format: date-time
                   description: The instant that steps and scripts see as now.
+                strictClock:
+                  description: Refuse SQL that reads the database's clock.
+                  type: boolean
                 placement:
                   type: object
                   properties:

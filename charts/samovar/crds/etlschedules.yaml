@@ -665,6 +665,9 @@ spec:
                           type: string
                           format: date-time
                           description: The instant that steps and scripts see as now.
+                        strictClock:
+                          description: Refuse SQL that reads the database's clock.
+                          type: boolean
                         placement:
                           type: object
                           properties:
@@ -1237,7 +1240,7 @@ spec:
                       - message
                       - lastTransitionTime
                       - observedGeneration
-                  description: "`Ready`; and `Stalled` while it cannot fire."
+                  description: "`Ready`; and `Reconciling` or `Stalled` while they hold."
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - type
@@ -1331,7 +1334,8 @@ spec:
                           - Failed
                           - Missed
                           - Skipped
-                        description: Of each tick. `Skipped` comes from `Forbid` and `Replace`.
+                        description: Of each tick. `Skipped` comes from `Forbid`, `Replace`, or deleting
+                          a run that waits.
                       schedule:
                         type: string
                         description: The cron line that says which ticks lie between.
@@ -1356,7 +1360,7 @@ spec:
                     since:
                       type: string
                       format: date-time
-                      description: Earlier ticks are run only by a backfill.
+                      description: Earlier ticks are run only on request.
                     accountedUntil:
                       type: string
                       format: date-time

@@ -43,6 +43,7 @@ spec:
           args:
             - --namespace={{ .Release.Namespace }}
             - --lease={{ include "samovar.name" . }}-operator
+            - --submitter={{ include "samovar.name" . }}-submitter
             - --nats={{ include "samovar.natsUrl" . }}
             - {{ printf "--pod-defaults=%s" (toJson $podDefaults) | quote }}
             - --start-timeout={{ int .Values.runner.startTimeoutSeconds }}
@@ -52,6 +53,8 @@ spec:
             - --port=8080
             {{- if .Values.singleNamespace }}
             - --single-namespace
+            {{- else }}
+            - --submitter-role={{ include "samovar.name" . }}-submitter-{{ .Release.Namespace }}
             {{- end }}
           env:
             - name: NODE_OPTIONS

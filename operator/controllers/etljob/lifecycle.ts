@@ -45,7 +45,9 @@ export async function begin(pass: Pass): Promise<void> {
   if (status.run || status.finishedAt) return;
   status.runKey = runKeyOf(job.spec);
   if (takeRequest(pass, 'stop')) return finish(pass, STOPPED);
-  if (job.spec.suspend) return;
+  const hold = job.metadata.annotations?.[ANNOTATIONS.hold];
+  if (hold !== undefined) pass.waiting = { reason: 'Held', message: hold };
+  if (job.spec.suspend || hold !== undefined) return;
   const { repositoryRef } = job.spec.source;
   const pin = repositoryRef && (await pinCommit(pass, repositoryRef.name));
   if ((repositoryRef && !pin) || !admitRun(pass)) return;

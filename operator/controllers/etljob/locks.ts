@@ -1,4 +1,5 @@
 import type { EtlJob } from '../../api/etljob.js';
+import { ANNOTATIONS } from '../../api/names.js';
 
 export interface Claim {
   names: string[];
@@ -15,7 +16,8 @@ export interface Blocker {
 
 /** An EtlJob that the operator has yet to see has waited since it was made. */
 export function claimOf({ spec, status, metadata }: EtlJob): Claim | undefined {
-  const isUnseen = !status.phase && spec.locks && !spec.suspend;
+  const isHeld = metadata.annotations?.[ANNOTATIONS.hold] !== undefined;
+  const isUnseen = !status.phase && spec.locks && !spec.suspend && !isHeld;
   return isUnseen ? { names: spec.locks!, waitingSince: metadata.creationTimestamp } : status.locks;
 }
 

@@ -9,6 +9,7 @@ import { usageOf } from './capacity.js';
 import { expire, removeLeftovers } from './clean-up.js';
 import { awaitDrain, followMachine, launchAttempts } from './launch.js';
 import { abandon, begin, conclude, haltIfDue, reopen, resumeIfDue } from './lifecycle.js';
+import { notify } from './notify.js';
 import { observeAttempts } from './observe.js';
 import { Pass } from './pass.js';
 import { clip } from './report.js';
@@ -33,7 +34,7 @@ const RUN_PHASES: ((run: ActiveRun) => void | Promise<void>)[] = [
 ];
 
 /** They act on the status once it is stored. */
-const EFFECTS = [runDeferred, retirePods, removeLeftovers, expire];
+const EFFECTS = [runDeferred, retirePods, removeLeftovers, notify, expire];
 
 export async function reconcile(pass: Pass): Promise<void> {
   const { capacity, locks } = pass.services;

@@ -1,6 +1,6 @@
 import { ETL_SCHEDULE } from '../../api/etlschedule.js';
 import type { Kind } from '../../api/kind.js';
-import type { Controller, ControllerContext } from '../controller.js';
+import { EtlScheduleController } from './controller.js';
 
 export const SCHEDULE_KINDS: Kind[] = [ETL_SCHEDULE];
-export const SCHEDULE_CONTROLLERS: (new (context: ControllerContext) => Controller)[] = [];
+export const SCHEDULE_CONTROLLERS = [EtlScheduleController];
