@@ -1,4 +1,6 @@
+import { failed } from '../../../errors.js';
 import { DAY, SECOND } from '../../../values/calendar.js';
+import { quote } from '../../../values/text.js';
 
 /** A number that its format shows as a date: days since the workbook's epoch. */
 export interface DateCell {
@@ -64,4 +66,11 @@ export function columnOf(reference: string): number {
 export function columnName(column: number): string {
   const before = column < 26 ? '' : columnName(Math.floor(column / 26) - 1);
   return before + String.fromCharCode(65 + (column % 26));
+}
+
+/** Reads `B2`, `$B$2` or `'A sheet'!B2`. Row and column count from zero. */
+export function parseCellReference(text: string): { sheet?: string; row: number; column: number } {
+  const match = /^(?:'?(.+?)'?!)?\$?([a-z]{1,3})\$?([1-9]\d*)$/i.exec(text.trim());
+  if (!match) throw failed(`${quote(text)} is not a cell such as A1`);
+  return { sheet: match.at(1), row: Number(match[3]) - 1, column: columnOf(match[2]) };
 }

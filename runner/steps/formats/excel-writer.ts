@@ -1,0 +1,210 @@
+import { failed, locate, unsupported } from '../../errors.js';
+import type { FileRef } from '../../files/file-ref.js';
+import { resolveFile } from '../../files/resolve.js';
+import {
+  choice,
+  expanded,
+  flag,
+  group,
+  integer,
+  list,
+  noEffect,
+  refused,
+  text,
+  type Settings,
+} from '../../kettle/settings.js';
+import type { Layout } from '../../rows/layout.js';
+import { defineStep, sameFields } from '../../transformation/declaration.js';
+import type { Step } from '../../transformation/step.js';
+import { compileFormatter } from '../../values/conversion.js';
+import type { Field } from '../../values/types.js';
+import { doubtsAbout } from '../files/doubts.js';
+import { outputAffinity } from '../files/output-name.js';
+import { parseCellReference } from './excel/workbook.js';
+import {
+  openEditable,
+  requireSheetName,
+  type BookKind,
+  type EditableBook,
+} from './excel/write/editable.js';
+import { compileCellValue, TableWriter, type SheetColumn } from './excel/write/table-writer.js';
+import {
+  chooseFields,
+  WORKBOOK_SETTINGS,
+  writeWorkbooks,
+  type OpenTable,
+} from './excel/write/write-workbooks.js';
+
+const REUSES = { new: false, reuse: true };
+
+const SETTINGS = {
+  ...WORKBOOK_SETTINGS,
+  createFolder: flag('file/create_parent'),
+  reusesFile: choice('file/if_file_exists', REUSES, true),
+  reusesSheet: choice('file/if_sheet_exists', REUSES, true),
+  sheetName: expanded('file/sheetname', 'Sheet1'),
+  activatesSheet: flag('makeSheetActive'),
+  protectsSheet: flag('file/protect_sheet'),
+  usesTemplate: flag('template/enabled'),
+  templateFile: expanded('template/filename'),
+  usesTemplateSheet: flag('template/sheet_enabled'),
+  templateSheet: expanded('template/sheetname'),
+  hidesTemplateSheet: flag('template/hidden'),
+  startingCell: expanded('startingCell', 'A1'),
+  pushesRowsDown: choice('rowWritingMethod', { overwrite: false, push: true }, false),
+  hasHeader: flag('header'),
+  appends: flag('appendLines'),
+  appendOffset: integer('appendOffset', 0),
+  emptyLines: integer('appendEmpty', 0),
+  omitsSecondHeader: flag('appendOmitHeader'),
+  keepsStyles: flag('leaveExistingStylesUnchanged'),
+  fields: list(
+    'fields/field',
+    group({
+      name: text('name'),
+      title: text('title'),
+      format: text('format'),
+      titleStyleCell: text('titleStyleCell'),
+      styleCell: text('styleCell'),
+      isFormula: flag('formula'),
+      unbuilt: refused(['commentField', 'hyperlinkField']),
+      unused: noEffect('type', 'commentAuthorField'),
+    }),
+  ),
+  unused: noEffect(
+    'forceFormulaRecalculation',
+    'file/stream_data',
+    'file/password',
+    'file/protected_by',
+  ),
+};
+
+type WriterSettings = Settings<typeof SETTINGS>;
+type WriterStep = Step<WriterSettings>;
+
+export default defineStep({
+  ids: ['TypeExitExcelWriterStep'],
+  summary: 'Writes rows to a sheet of a new or existing xlsx or xls workbook.',
+  limits: [
+    'The workbook is held in memory.',
+    'Formulas are worked out when a spreadsheet program opens the file, not before.',
+    'Rows are not pushed down in a sheet with formulas, merged cells, links, tables or rules.',
+    'Templates, style cells and formulas need xlsx. An xls workbook opens at its first sheet.',
+    'Protecting a sheet is refused for xls, and as in Kettle does nothing for xlsx.',
+  ],
+  settings: SETTINGS,
+  writes: true,
+  validate: ({ settings }) => refuseForXls(settings),
+  affinity: ({ settings }) => outputAffinity(settings.naming),
+  fields: sameFields,
+  initialise: ({ settings }) => void requireSheetName(settings.sheetName),
+  run(step) {
+    const { appends, splitsEvery } = step.settings;
+    return writeWorkbooks(step, appends ? 0 : splitsEvery, (file, layout) =>
+      openTable(step, file, layout),
+    );
+  },
+});
+
+function kindOf({ naming }: WriterSettings): BookKind {
+  return naming.extension.toLowerCase() === 'xlsx' ? 'xlsx' : 'xls';
+}
+
+function refuseForXls(settings: WriterSettings): void {
+  if (kindOf(settings) === 'xlsx') return;
+  const used = {
+    'template/enabled': settings.usesTemplate,
+    'template/sheet_enabled': settings.usesTemplateSheet,
+    protect_sheet: settings.protectsSheet,
+    formula: settings.fields.some(({ isFormula }) => isFormula),
+    styleCell: settings.fields.some(({ styleCell }) => styleCell),
+    titleStyleCell: settings.fields.some(({ titleStyleCell }) => titleStyleCell),
+  };
+  const tag = Object.entries(used).find(([, isUsed]) => isUsed)?.[0];
+  if (tag) throw unsupported(`the setting <${tag}> is not supported for xls workbooks`);
+}
+
+function compileCell(field: Field, isFormula: boolean, book: EditableBook): SheetColumn['cellOf'] {
+  if (isFormula) {
+    const format = compileFormatter(field);
+    return (value) => {
+      const formula = format(value)?.replace(/^=/, '');
+      return formula ? { formula } : null;
+    };
+  }
+  if (field.type === 'Boolean') return (value) => value as boolean | null;
+  return compileCellValue(field, book.startsIn1904);
+}
+
+function compileColumns(
+  { fields, keepsStyles: yields }: WriterSettings,
+  book: EditableBook,
+  layout?: Layout,
+) {
+  return chooseFields(fields, layout).map(({ name, index, field, own }): SheetColumn => ({
+    index,
+    name,
+    title: own?.title || name,
+    titleStyle: { like: own?.titleStyleCell, yields },
+    style: {
+      like: own?.styleCell,
+      numberFormat: own?.format.replace(/^Image.*/, '') || undefined,
+      yields,
+    },
+    cellOf: compileCell(field, own?.isFormula ?? false, book),
+  }));
+}
+
+async function openBook(step: WriterStep, existing: FileRef | undefined): Promise<EditableBook> {
+  const { usesTemplate, templateFile } = step.settings;
+  const source =
+    existing ?? (usesTemplate ? resolveFile(templateFile, step.run.options) : undefined);
+  try {
+    if (source && !(await source.stat())) throw failed('the template does not exist');
+    return await openEditable(kindOf(step.settings), source, doubtsAbout(step, source?.path ?? ''));
+  } catch (error) {
+    throw source ? locate(error, { file: source.path }) : error;
+  }
+}
+
+function createSheet(book: EditableBook, settings: WriterSettings, isBlankBook: boolean) {
+  const { sheetName, usesTemplateSheet, templateSheet, hidesTemplateSheet, reusesSheet } = settings;
+  // Kettle starts a blank workbook with the sheet in it, so a step that reuses sheets finds it there.
+  if (!usesTemplateSheet || (isBlankBook && reusesSheet)) return book.createSheet(sheetName);
+  const sheet = book.createSheet(sheetName, templateSheet);
+  if (hidesTemplateSheet) book.hide(templateSheet);
+  return sheet;
+}
+
+async function openTable(step: WriterStep, file: FileRef, layout?: Layout): Promise<OpenTable> {
+  const { settings } = step;
+  const { sheetName, appends, pushesRowsDown, fitsWidths } = settings;
+  const existing = settings.reusesFile && (await file.stat()) ? file : undefined;
+  const book = await openBook(step, existing);
+  const reused = settings.reusesSheet ? book.findSheet(sheetName) : undefined;
+  const sheet = reused ?? createSheet(book, settings, !existing && !settings.usesTemplate);
+  if (settings.activatesSheet) book.activate(sheetName);
+
+  const continues = existing !== undefined && reused !== undefined;
+  const start = parseCellReference(settings.startingCell);
+  const first = continues
+    ? (appends ? sheet.rowCount : start.row) + settings.appendOffset
+    : start.row;
+  if (first < 0) throw failed(`the offset ${settings.appendOffset} leads above the first row`);
+  const gap = continues ? Math.max(settings.emptyLines, 0) : 0;
+  const gapBelow = pushesRowsDown && !appends ? gap : 0;
+  const putBack = pushesRowsDown ? sheet.liftRows(first) : undefined;
+
+  const place = {
+    kind: kindOf(settings),
+    sheet,
+    row: first + gap - gapBelow,
+    column: start.column,
+    fitsWidths,
+  };
+  const table = new TableWriter(place, compileColumns(settings, book, layout));
+  const hasHeader = settings.hasHeader && !(continues && settings.omitsSecondHeader);
+  if (hasHeader) table.writeTitles();
+  step.metrics.output += Number(hasHeader) + Number(settings.hasFooter);
+  return { book, table, end: () => putBack?.(table.row + gapBelow) };
+}
