@@ -19,6 +19,8 @@ const MEANINGS = {
     ['no ? "truthy" : "falsy"', 'truthy'],
     ['typeof name + typeof n + none', 'objectobjectnull'],
     ['n + 1', '8'],
+    ['[name.concat(n), -n, n * 2, n == 7, name != null, upper(name)]', 'Ada7,-7,14,true,true,ADA'],
+    ['name.concat(n * 2) + typeof name + [n].indexOf(7)', 'Ada14object-1'],
     ['parseInt("010") + parseInt("010", 10)', '18'],
     ['name.equals(same) && name.equalsIgnoreCase("ADA")', 'true'],
     ['day.getYear() + " " + day.time', '124 1709164800000'],

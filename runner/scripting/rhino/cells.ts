@@ -14,8 +14,15 @@ import { textOf } from '../java/values.js';
 import { Wrapper, type Bridge } from './bridge.js';
 import { LegacyValue } from './legacy-value.js';
 
-/** A field's value as a script sees it: in Rhino, always an object or null. */
-export function compileToScript({ type }: Field, bridge: Bridge): (value: Value) => unknown {
+/** A field's value as a script sees it: in Rhino, an object or null, if the script can tell. */
+export function compileToScript(
+  { type }: Field,
+  bridge: Bridge,
+  isConverted = false,
+): (value: Value) => unknown {
+  if (isConverted && ['String', 'Number', 'Integer'].includes(type)) {
+    return (value) => (typeof value === 'bigint' ? Number(value) : value);
+  }
   const box = bridge.builtins.Object;
   if (type === 'String' || type === 'Boolean')
     return (value) => (value === null ? null : (box(value) as object));
@@ -53,7 +60,10 @@ const READERS: Partial<Record<ValueType, Reader>> = {
 /** A script variable as the value of an output field. */
 export function compileFromScript(field: Field, bridge: Bridge): (value: unknown) => Value {
   const { type } = field;
-  if (type === 'String') return (value) => (value === null ? null : String(value as string));
+  if (type === 'String') {
+    return (value) =>
+      value === null || typeof value === 'string' ? value : String(value as string);
+  }
   const read = READERS[type];
   return (given) => {
     const primitive = bridge.primitiveOf(given);

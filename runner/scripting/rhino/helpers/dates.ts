@@ -22,7 +22,7 @@ import { quote } from '../../../values/text.js';
 import { dateMask } from '../../compiled.js';
 import { defaultDatePattern, parseDate } from '../../java/date-formats.js';
 import { JavaDate } from '../../java/dates.js';
-import type { Bridge } from '../bridge.js';
+import { Wrapper, type Bridge } from '../bridge.js';
 import { guarded, text, type Helpers } from './helper.js';
 
 const UNITS = new Map<string, TimeUnit>(
@@ -91,7 +91,7 @@ export function dateHelpers(bridge: Bridge): Helpers {
   const zone = findZone();
   const dateOf = (millis: number) => bridge.wrap(new JavaDate(millis));
   const millisOf = (value: unknown) => {
-    const date = bridge.toJava(value);
+    const date = Wrapper.targetOf(value) ?? bridge.toJava(value);
     if (date instanceof JavaDate) return date.millis || 0;
     throw failed(`${quote(text(value))} is not a date`);
   };

@@ -18,6 +18,8 @@ export interface BindingContext {
   /** The positions of the fields that the scripts name. */
   named: number[];
   usesRow: boolean;
+  /** Whether the scripts cannot tell the field's value from a primitive. */
+  isConverted: (name: string) => boolean;
 }
 
 /** Carries a row into the script's variables, and afterwards what the script changed in place. */
@@ -40,10 +42,11 @@ export function bindFields(context: BindingContext): Binding {
   };
 }
 
-function bindField(index: number, { program, bridge, input, output }: BindingContext): Binding {
+function bindField(index: number, context: BindingContext): Binding {
+  const { program, bridge, input, output } = context;
   const field = input.fields[index];
   const { set } = program.variable(field.name);
-  const toScript = compileToScript(field, bridge);
+  const toScript = compileToScript(field, bridge, context.isConverted(field.name));
   if (field.type !== 'Date' || output.fields[index].type !== 'Date') {
     return { load: (row) => set(toScript(row.get(index))) };
   }

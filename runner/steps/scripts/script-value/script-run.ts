@@ -1,6 +1,7 @@
 import type { Batch } from '../../../rows/batch.js';
 import type { Layout } from '../../../rows/layout.js';
 import { RowMeta } from '../../../scripting/java/rows.js';
+import { findConvertedNames } from '../../../scripting/rhino/boxing.js';
 import { outlineOf, type Outline } from '../../../scripting/rhino/outline.js';
 import { parseScript } from '../../../scripting/rhino/parse.js';
 import type { ParsedScript } from '../../../scripting/rhino/script.js';
@@ -74,7 +75,9 @@ class ScriptRun {
     this.#declaresStatus = outline.declared.has(STATUS);
 
     const named = names.map((name) => input.names.indexOf(name));
-    const context = { program: this.#program, bridge: realm.bridge, input, output, named, usesRow };
+    const isConverted = findConvertedNames(scripts, outline);
+    const fields = { input, output, named, usesRow, isConverted };
+    const context = { program: this.#program, bridge: realm.bridge, ...fields };
     this.#binding = settings.compatible ? bindValues(context) : bindFields(context);
     this.#storeResults = compileResults(settings, context);
   }
