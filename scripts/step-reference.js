@@ -19,7 +19,7 @@ export async function declarationsOf(registry) {
   return [...declarations].sort((a, b) => a.ids[0].localeCompare(b.ids[0], 'en'));
 }
 
-function describe({ ids, summary, settings, limits = [], departures = [], errorHop }) {
+function describe({ ids, summary, settings, limits = [], departures, errorHop }) {
   const refused = group(settings)
     .tags.filter((note) => note.use === 'refused')
     .map(({ path, when }) => `\`${path}\`${when ? ` (${when})` : ''}`);
@@ -27,7 +27,7 @@ function describe({ ids, summary, settings, limits = [], departures = [], errorH
     ...(ids.length > 1 ? [`Also: ${ids.slice(1).join(', ')}.`] : []),
     ...(refused.length > 0 ? [`Refused: ${refused.join(', ')}.`] : []),
     ...limits.map((limit) => `Limit: ${limit}`),
-    ...departures.map((departure) => `Unlike Kettle: ${departure}`),
+    ...(departures ? [`It [departs from Kettle](departures.md#${ids[0].toLowerCase()}).`] : []),
   ];
   const text = `${summary}${errorHop ? ' It can have an error hop.' : ''}`;
   return [`### ${ids[0]}`, text, facts.map((fact) => `- ${fact}`).join('\n')].join('\n\n');
@@ -42,14 +42,31 @@ async function page(title, families) {
   return [NOTICE, `# ${title}`, INTRODUCTION, ...sections].join('\n\n');
 }
 
+async function departuresPage(kinds) {
+  const sections = [];
+  for (const [title, families] of kinds) {
+    const all = await declarationsOf(Object.assign({}, ...Object.values(families)));
+    sections.push(`## ${title}`);
+    for (const { ids, departures } of all.filter((one) => one.departures)) {
+      sections.push(`### ${ids[0]}`, departures.map((departure) => `- ${departure}`).join('\n'));
+    }
+  }
+  const others = 'Those that hold everywhere are in [Migrating](../migrating.md#departures).';
+  return [NOTICE, '# Departures from Kettle', others, ...sections].join('\n\n');
+}
+
 /** The text of each page, by its path. */
 export async function referencePages() {
-  const pages = new Map();
   const kinds = { steps: ['Steps', STEP_FAMILIES], entries: ['Job entries', ENTRY_FAMILIES] };
-  for (const [name, [title, families]] of Object.entries(kinds)) {
+  const texts = {
+    steps: await page(...kinds.steps),
+    entries: await page(...kinds.entries),
+    departures: await departuresPage(Object.values(kinds)),
+  };
+  const pages = new Map();
+  for (const [name, text] of Object.entries(texts)) {
     const filepath = fileURLToPath(new URL(`../docs/reference/${name}.md`, import.meta.url));
-    const style = await resolveConfig(filepath);
-    pages.set(filepath, await format(await page(title, families), { ...style, filepath }));
+    pages.set(filepath, await format(text, { ...(await resolveConfig(filepath)), filepath }));
   }
   return pages;
 }
