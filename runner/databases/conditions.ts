@@ -1,6 +1,7 @@
 import type { Batch } from '../rows/batch.js';
 import { compileNullTest } from '../values/conversion.js';
 import { compileKey, type Key } from '../values/keys.js';
+import type { Value } from '../values/types.js';
 
 export const OPERATORS = [
   ...(['=', '= ~NULL', '<>', '!=', '<', '<=', '>', '>=', 'LIKE', 'BETWEEN'] as const),
@@ -32,7 +33,9 @@ export function operandsOf(conditions: readonly Condition[]): Mapping[] {
 }
 
 export function allRows({ length }: Batch): number[] {
-  return Array.from({ length }, (_, row) => row);
+  const rows = new Array<number>(length);
+  for (let row = 0; row < length; row++) rows[row] = row;
+  return rows;
 }
 
 /** For each row, a value that is the same where the conditions' fields are exactly the same. */
@@ -40,7 +43,11 @@ export function keysOf(rows: Batch, conditions: readonly Condition[]): Key[] {
   const positions = conditions.flatMap(({ fields }) => fields);
   const keyOf = compileKey(positions.map((position) => rows.layout.fields[position]));
   const columns = positions.map((position) => rows.columns[position]);
-  return allRows(rows).map((row) => keyOf(columns.map((column) => column.get(row))));
+  const values = new Array<Value>(columns.length);
+  return allRows(rows).map((row) => {
+    for (let index = 0; index < columns.length; index++) values[index] = columns[index].get(row);
+    return keyOf(values);
+  });
 }
 
 /** The first row with each key, and for every row the place of its key in that list. */

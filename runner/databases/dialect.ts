@@ -21,6 +21,16 @@ export interface ResultColumn {
 export interface RowSink {
   columns(columns: ResultColumn[]): void;
   row(cells: readonly unknown[]): void;
+  /** Offered after `columns`. Rows then come in a form that only the reader knows. */
+  useReader?(reader: ColumnReader): void;
+}
+
+/** Gathers a result's rows, and decodes them into columns. */
+export interface ColumnReader {
+  /** Gives about how many bytes the row takes. */
+  add(cells: readonly unknown[]): number;
+  /** The rows since the last call. */
+  drain(): Column[];
 }
 
 export interface Statement {

@@ -47,7 +47,11 @@ async function read(database: Database, query: Query, consume: Consumer): Promis
   };
   const running = database.execute({
     ...query,
-    sink: { columns: (all) => collector.columns(all), row },
+    sink: {
+      columns: (all) => collector.columns(all),
+      useReader: (reader) => collector.useReader(reader),
+      row,
+    },
   });
   const end = () => {
     isOver = true;

@@ -123,7 +123,11 @@ export class Table {
   ): Promise<void> {
     const columns = this.#quoted(mappings.map(({ column }) => column));
     for (const round of roundsOf(keysOf(rows, conditions))) {
-      for await (const selection of this.#selections(rows.take(round), conditions, mappings)) {
+      for await (const selection of this.#selections(
+        round.length < rows.length ? rows.take(round) : rows,
+        conditions,
+        mappings,
+      )) {
         const { sql: source, cells, where, parameters } = selection;
         const assignments = columns.map((name, index) => `${name} = ${cells[index]}`).join(', ');
         const sql = source

@@ -120,6 +120,10 @@ class MergedInput implements Input {
     return batch;
   }
 
+  readAhead(): void {
+    for (const lane of this.#lanes) lane.want();
+  }
+
   async hasRows(): Promise<boolean> {
     this.#layout ??= (await this.#readyLane())?.layout;
     return this.#layout !== undefined;

@@ -18,6 +18,8 @@ export interface Input extends AsyncIterable<Batch> {
   readonly connected: boolean;
   /** Undefined after the last batch. */
   next(): Promise<Batch | undefined>;
+  /** Fetches the next batch in the background, which makes room for earlier steps to go on. */
+  readAhead(): void;
   /** Waits for the first row or the end, and takes nothing. */
   hasRows(): Promise<boolean>;
   /** Waits like `hasRows`. With no rows the layout may be empty, so require nothing of it then. */

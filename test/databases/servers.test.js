@@ -5,8 +5,9 @@ import logTables from './log-tables.js';
 import safety from './safety.js';
 import sets from './sets.js';
 import { startServers } from './support.js';
+import values from './values.js';
 
-const SUITES = { connections, logTables, safety, sets };
+const SUITES = { connections, logTables, safety, sets, values };
 
 for (const server of await startServers()) {
   for (const [name, suite] of Object.entries(SUITES)) {

@@ -1,10 +1,11 @@
-import type { Connection, ResultSetHeader } from 'mysql2';
+import type { Connection, Query, ResultSetHeader } from 'mysql2';
 import type { Field, Value } from '../../values/types.js';
 import type { ProcedureCall, RowSink, Session, Statement } from '../dialect.js';
 import { RowCollector } from '../row-collector.js';
 import { fillMarks, lexer, quotedPattern } from '../sql-text.js';
 import type { Target } from '../target.js';
 import { connectClient, sessionSettings } from './connect.js';
+import { areUtf8, leaveRowsUnparsed, PacketReader } from './packet-reader.js';
 import { MysqlSets } from './sets.js';
 import { compileLiteral, GENERATED_KEY, resultColumn, type ColumnDefinition } from './types.js';
 
@@ -102,7 +103,7 @@ export class MysqlSession implements Session {
         if (!fields) return;
         if (hasResult) sink = undefined;
         hasResult = true;
-        sink?.columns((fields as ColumnDefinition[]).map((one) => resultColumn(one, this.#target)));
+        if (sink) this.#beginResult(query, fields as ColumnDefinition[], sink);
       });
       query.on('result', (result: unknown) => {
         try {
@@ -120,6 +121,14 @@ export class MysqlSession implements Session {
       });
       query.on('end', () => (failure ? reject(failure) : resolve(header)));
     });
+  }
+
+  #beginResult(query: Query, definitions: ColumnDefinition[], sink: RowSink): void {
+    const columns = definitions.map((one) => resultColumn(one, this.#target));
+    sink.columns(columns);
+    if (!sink.useReader || !areUtf8(definitions)) return;
+    sink.useReader(new PacketReader(columns));
+    leaveRowsUnparsed(query);
   }
 
   async insertReturningKey(statement: Statement): Promise<void> {

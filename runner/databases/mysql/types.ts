@@ -19,7 +19,7 @@ import { quotePlainly } from '../sql-text.js';
 import type { Target } from '../target.js';
 import { compileTemporalReader, compileTemporalWriter } from '../temporal.js';
 
-const TYPE = {
+export const TYPE = {
   ...{ tiny: 1, short: 2, long: 3, float: 4, double: 5, null: 6, timestamp: 7, longlong: 8 },
   ...{ int24: 9, date: 10, time: 11, datetime: 12, year: 13, bit: 16, json: 245, decimal: 246 },
 };
@@ -32,6 +32,7 @@ export interface ColumnDefinition {
   columnType: number;
   columnLength: number;
   characterSet: number;
+  encoding: string;
   flags: number;
   decimals: number;
 }
@@ -127,6 +128,11 @@ function zoneOf({ options }: Target): Zone {
 
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '\0': '\\0', "'": "''" };
 
+function quoteForBackslashes(text: string): string {
+  // Most texts need nothing, and testing costs far less than replacing.
+  return `'${/[\\\0']/.test(text) ? text.replace(/[\\\0']/g, (raw) => ESCAPES[raw]) : text}'`;
+}
+
 /** Writes values as SQL, as the JDBC driver does. */
 export function compileLiteral(
   field: Field,
@@ -141,7 +147,7 @@ function compileWriter(field: Field, target: Target, escapes: boolean): (value: 
   switch (field.type) {
     case 'String':
       if (!escapes) return (value) => quotePlainly(value as string);
-      return (value) => `'${(value as string).replace(/[\\\0']/g, (raw) => ESCAPES[raw])}'`;
+      return (value) => quoteForBackslashes(value as string);
     case 'Number':
       return (value) => {
         if (Number.isFinite(value)) return doubleToString(value as number);

@@ -1,9 +1,18 @@
 import type { Client } from 'pg';
 import { messageOf } from '../../errors.js';
-import type { BoundColumn, ProcedureCall, RowSink, Session, Statement } from '../dialect.js';
+import { asBuffer } from '../../values/charsets.js';
+import type {
+  BoundColumn,
+  Parameter,
+  ProcedureCall,
+  RowSink,
+  Session,
+  Statement,
+} from '../dialect.js';
 import { RowCollector } from '../row-collector.js';
 import { lexer, quotedPattern, requireParameterCount, splitAt } from '../sql-text.js';
 import type { Target } from '../target.js';
+import { encodeCopyBinary } from './binary.js';
 import { cancelStatement, connectClient } from './connect.js';
 import { encodeCopyText } from './copy-text.js';
 import { exchange, type Request, type Wire } from './exchange.js';
@@ -21,6 +30,12 @@ const TOKENS = lexer(
 
 /** Redshift speaks the protocol as version 8, and has neither COPY FROM STDIN nor arrays. */
 const FIRST_VERSION_WITH_SETS = 9.5;
+
+/** pg sends a Buffer in the binary format, and all else as text. */
+function wireValue({ field, value }: Parameter): Buffer | string | null {
+  if (value === null) return null;
+  return value instanceof Uint8Array ? asBuffer(value) : compileText(field)(value);
+}
 
 export class PostgresSession implements Session {
   isLost = false;
@@ -77,7 +92,7 @@ export class PostgresSession implements Session {
       });
       return {
         text: text.replace(TOKENS, (token) => (token === '??' ? '?' : token)),
-        values: own.map(({ field, value }) => (value === null ? null : compileText(field)(value))),
+        values: own.map(wireValue) as string[],
       };
     });
     return (wire) => {
@@ -94,11 +109,14 @@ export class PostgresSession implements Session {
   }
 
   async copy(table: string, columns: BoundColumn[]): Promise<void> {
+    const names = columns.map(({ name }) => name).join(', ');
+    const binary = encodeCopyBinary(columns);
     const send = (wire: Wire) => {
       // A server that refuses the statement drops the data that follows it.
-      wire.query(`COPY ${table} (${columns.map(({ name }) => name).join(', ')}) FROM STDIN`);
+      wire.query(`COPY ${table} (${names}) FROM STDIN${binary ? ' (FORMAT binary)' : ''}`);
       try {
-        encodeCopyText(columns, (piece) => wire.sendCopyFromChunk(piece));
+        if (binary) wire.sendCopyFromChunk(binary);
+        else encodeCopyText(columns, (piece) => wire.sendCopyFromChunk(piece));
         wire.endCopyFrom();
       } catch (error) {
         wire.sendCopyFail(messageOf(error));

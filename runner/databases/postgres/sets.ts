@@ -1,5 +1,6 @@
 import { parameter } from '../binding.js';
 import type { BoundColumn, JoinOperations, RowSink, RowSource, SetOperations } from '../dialect.js';
+import { encodeArray } from './binary.js';
 import type { PostgresSession } from './session.js';
 import { compileText, OID, parameterType } from './types.js';
 
@@ -64,21 +65,33 @@ export class PostgresSets implements SetOperations, JoinOperations {
   }
 
   async source(_table: string, columns: BoundColumn[]): Promise<RowSource> {
-    const types = columns.map(({ field }) => parameterType(field, this.#session.target));
+    const arrays = columns.map((column) => this.#arrayOf(column));
     const names = columns.map((_, index) => `samovar_${index}`);
     const cells = [];
     for (const [index, name] of names.entries()) {
-      cells.push(types[index] ? name : await this.asKey(name, columns[index]));
+      cells.push(arrays[index].type ? name : await this.asKey(name, columns[index]));
     }
     // A subquery hides an array's size. Taking it for small, the planner uses the table's index
     // where there is one, and does not read the whole table again for each set.
-    const arrays = types.map((type = 'text') => `(SELECT CAST(? AS ${type}[]))`);
+    const items = arrays.map(({ type = 'text' }) => `(SELECT CAST(? AS ${type}[]))`);
     return {
-      sql: `unnest(${arrays.join(', ')}) WITH ORDINALITY AS samovar_rows (${names.join(', ')}, samovar_n)`,
-      parameters: columns.map((column) => parameter('String', arrayText(column))),
+      sql: `unnest(${items.join(', ')}) WITH ORDINALITY AS samovar_rows (${names.join(', ')}, samovar_n)`,
+      parameters: arrays.map(({ value }) => parameter('None', value)),
       cells,
       position: 'samovar_n - 1',
     };
+  }
+
+  /** With no type, its items are text that is yet to be cast to the column's type. */
+  #arrayOf(column: BoundColumn): { type?: string; value: Buffer | string } {
+    const declared = parameterType(column.field, this.#session.target);
+    const builtIn = Object.entries(OID).find(([name, oid]) =>
+      declared ? name === declared : oid === column.target.sqlType,
+    );
+    const binary = builtIn && encodeArray(column, builtIn[1]);
+    return binary
+      ? { type: builtIn[0], value: binary }
+      : { type: declared, value: arrayText(column) };
   }
 
   async asKey(cell: string, { target: { sqlType } }: BoundColumn): Promise<string> {

@@ -9,6 +9,7 @@ import type { RejectionDetails, Step } from '../../../transformation/step.js';
 /** Where errors are expected, so few rows go one by one: a failed set uses up generated keys. */
 const SMALLEST_TOLERANT_SET = 32;
 const IGNORED_ERRORS_LOGGED = 20;
+const SERVER_IS_BUSY_AFTER_MS = 2;
 
 export interface Refusal {
   row: number;
@@ -47,7 +48,7 @@ export interface Writing {
 /** Writes a step's whole input in sets, with the commits and errors of writing row by row. */
 export async function writeRows(step: Step, database: Database, writing: Writing): Promise<void> {
   database.usesTransactions = true;
-  await feed(step, new SetWriter(step, database, writing));
+  await new SetWriter(step, database, writing).writeAll();
 }
 
 /** For work that cannot be done in sets. With a commit size of 0, each statement commits itself. */
@@ -63,12 +64,7 @@ export async function writeEachRow(
     errorCode,
     write: async (row: Batch) => ({ passed: await write(row), writes: 1 }),
   };
-  await feed(step, new SetWriter(step, database, writing));
-}
-
-async function feed(step: Step, writer: SetWriter): Promise<void> {
-  for await (const batch of step.input) await writer.add(batch);
-  await writer.end();
+  await new SetWriter(step, database, writing).writeAll();
 }
 
 /** Some tables, such as MyISAM's, keep every write at once. */
@@ -101,22 +97,29 @@ class SetWriter {
       (step.hasErrorHop && writing.errorCode !== undefined) || !!writing.ignoresErrors;
   }
 
-  async add(batch: Batch): Promise<void> {
+  async writeAll(): Promise<void> {
+    for await (const batch of this.#step.input) await this.#add(batch);
+    if (!this.#database.isShared) await this.#commit();
+    await this.#passOn();
+  }
+
+  /** Earlier steps then work while the server does, and not while it waits for this thread. */
+  async #readingAhead(work: Promise<void>): Promise<void> {
+    const timer = setTimeout(() => this.#step.input.readAhead(), SERVER_IS_BUSY_AFTER_MS);
+    await work.finally(() => clearTimeout(timer));
+  }
+
+  async #add(batch: Batch): Promise<void> {
     for (let start = 0; start < batch.length;) {
       // A set ends where Kettle would commit, but passes over the commits before that.
       const left = batch.length - start;
       const pastLastCommit = (this.#open + left) % this.#commitSize;
       const setEnd = pastLastCommit < left ? batch.length - pastLastCommit : batch.length;
       const end = this.#fitsSet ? setEnd : start + 1;
-      await this.#database.inTurn(() => this.#writeRange(batch, start, end));
+      await this.#readingAhead(this.#database.inTurn(() => this.#writeRange(batch, start, end)));
       await this.#passOn();
       start = end;
     }
-  }
-
-  async end(): Promise<void> {
-    if (!this.#database.isShared) await this.#commit();
-    await this.#passOn();
   }
 
   async #writeRange(batch: Batch, start: number, end: number): Promise<void> {
