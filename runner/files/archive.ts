@@ -49,8 +49,6 @@ export function writeArchive(file: FileRef, members: Member[], level: number): P
   const output = archive.outputStream as Readable;
   const fail = (error: Error) => output.destroy(error);
   archive.on('error', fail);
-  // The failure is thrown when the stream is read, which may be later.
-  output.on('error', () => undefined);
   for (const { name, kind, modified, open } of members) {
     const mtime = new Date(modified);
     if (kind === 'folder') archive.addEmptyDirectory(name, { mtime });

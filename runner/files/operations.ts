@@ -1,4 +1,5 @@
 import fs from 'node:fs/promises';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { attempt, systemCode } from './file-errors.js';
 import type { FileRef, FolderEntry, WriteOptions } from './file-ref.js';
@@ -13,6 +14,8 @@ export async function writeWholeFile(
   content: Uint8Array | AsyncIterable<Uint8Array>,
   options?: WriteOptions,
 ): Promise<void> {
+  // A stream may fail while the file is being opened; reading it then throws that failure.
+  if (content instanceof Readable) content.on('error', () => undefined);
   const writer = await file.write(options);
   try {
     const chunks = content instanceof Uint8Array ? [content] : content;

@@ -89,7 +89,7 @@ export class S3File implements FileRef {
         const file = new S3File(this.#bucket, key, this.#credentials);
         if (file.#key !== this.#key) entries.push({ ...info, file });
       };
-      for await (const page of this.#pages(client, '/')) {
+      for await (const page of this.#pages(client, this.#prefix)) {
         for (const { Prefix = '' } of page.CommonPrefixes ?? []) add(Prefix, FOLDER);
         for (const { Key = '', Size, LastModified } of page.Contents ?? []) {
           add(Key, Key.endsWith('/') ? FOLDER : objectInfo(Size, LastModified));
@@ -140,16 +140,18 @@ export class S3File implements FileRef {
   delete({ recursive = false } = {}): Promise<void> {
     return this.#request('delete', async (client) => {
       const remove = (Key: string) => client.deleteObject({ Bucket: this.#bucket, Key });
-      if (await this.#head(client)) {
-        await remove(this.#key);
-        return;
-      }
-      for await (const { Contents = [] } of this.#pages(client)) {
-        const keys = Contents.map(({ Key = '' }) => Key).filter((key) => key !== this.#prefix);
-        if (!recursive && keys.length > 0) throw new Error('it is not empty');
-        await Promise.all(keys.map(remove));
-      }
-      if (this.#key !== '') await remove(this.#prefix);
+      // Some servers keep real folders, which go only when they are deleted from the inside out.
+      const removeFolder = async (prefix: string): Promise<void> => {
+        for await (const { Contents = [], CommonPrefixes = [] } of this.#pages(client, prefix)) {
+          const keys = Contents.map(({ Key = '' }) => Key).filter((key) => key !== prefix);
+          if (!recursive && keys.length + CommonPrefixes.length > 0)
+            throw new Error('it is not empty');
+          await Promise.all(keys.map(remove));
+          for (const { Prefix } of CommonPrefixes) await removeFolder(Prefix!);
+        }
+        if (prefix !== '') await remove(prefix);
+      };
+      await ((await this.#head(client)) ? remove(this.#key) : removeFolder(this.#prefix));
     });
   }
 
@@ -159,8 +161,8 @@ export class S3File implements FileRef {
     return head && objectInfo(head.ContentLength, head.LastModified);
   }
 
-  async *#pages(client: S3, Delimiter?: string): AsyncGenerator<ListObjectsV2Output> {
-    const query = { Bucket: this.#bucket, Prefix: this.#prefix, Delimiter };
+  async *#pages(client: S3, Prefix: string): AsyncGenerator<ListObjectsV2Output> {
+    const query = { Bucket: this.#bucket, Prefix, Delimiter: '/' };
     let ContinuationToken: string | undefined;
     do {
       const page = await client.listObjectsV2({ ...query, ContinuationToken });

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { failed } from '../errors.js';
 import { sameName } from '../kettle/transformation.js';
 import type { Batch } from '../rows/batch.js';
@@ -147,6 +148,8 @@ class MergedInput implements Input {
   async #readyLane(): Promise<Lane | undefined> {
     const lanes = this.#lanes;
     await this.#inputs.wait(lanes, () => isReadable(lanes));
+    // Like Kettle, give the lane whose turn it is a moment, so that short inputs merge in hop order.
+    if (lanes.find((lane) => !lane.isDrained)?.hasBatch === false) await setImmediate();
     return lanes.find((lane) => lane.hasBatch);
   }
 

@@ -13,6 +13,7 @@ import {
 } from '../../dist/runner/files/operations.js';
 import { resolveFile } from '../../dist/runner/files/resolve.js';
 import { encryptPassword } from '../../dist/runner/kettle/passwords.js';
+import { listing, runEntries } from '../entries/support.js';
 import { grid } from '../support/kettle-xml.js';
 import { folderWith, runKtr } from '../support/run.js';
 import { startS3 } from '../support/servers.js';
@@ -161,4 +162,46 @@ test('steps write to S3 with their own keys, and read it back by mask', async ()
 test('a wrong key names the object', async () => {
   const { failure } = await runKtr(s3Output(remote(), 'wrong'));
   assert.match(failure.cause, /cannot write s3:\/\/etl\/.*part_0\.zip: /);
+});
+
+test('job entries copy, pack, unpack, move and delete in a bucket that a drive stands for', async () => {
+  const bucket = remote();
+  const transfer = (type, source_filefolder, destination_filefolder) => ({
+    ...{ type, include_subfolders: true, create_destination_folder: true },
+    ...listing({ source_filefolder, destination_filefolder }),
+  });
+  const entries = [
+    transfer('COPY_FILES', folderWith({ a: '1', 'sub/b': '2' }), 'C:\\in'),
+    {
+      type: 'ZIP_FILE',
+      sourcedirectory: 'C:\\in',
+      include_subfolders: true,
+      zipfilename: 'C:\\a.zip',
+    },
+    {
+      type: 'UNZIP',
+      zipfilename: 'C:\\a.zip',
+      targetdirectory: 'C:\\new',
+      createfolder: true,
+      afterunzip: 1,
+    },
+    {
+      type: 'FOLDERS_COMPARE',
+      filename1: 'C:\\in',
+      filename2: 'C:\\new',
+      include_subfolders: true,
+      compare_filecontent: true,
+    },
+    transfer('MOVE_FILES', 'C:\\new', 'C:\\out'),
+    { type: 'DELETE_FOLDERS', ...listing({ name: 'C:\\in' }, { name: 'C:\\new' }) },
+  ];
+  const { isTrue, log } = await runEntries(entries, { root: bucket.path });
+  assert.ok(isTrue, log);
+  assert.deepEqual(await tree(bucket), [
+    'folder out',
+    'file out/a',
+    'folder out/sub',
+    'file out/sub/b',
+  ]);
+  assert.equal(await get(bucket.child('out/sub/b')), '2');
 });

@@ -131,12 +131,15 @@ test('Denormaliser reads a date with the target format', async () => {
   assert.deepEqual(lines, ['2001-03-02T00:00:00.000Z']);
 });
 
-test('Normaliser puts each value in the field that its line names', async () => {
+test('Normaliser fills fields in the order of its lines, and says so', async () => {
   const line = (name, value, norm) => ({ name, value, norm });
   const field = [line('a', 'one', 'x'), line('b', 'one', 'y'), line('c', 'two', 'y')];
   const step = { type: 'Normaliser', typefield: 'type', fields: { field } };
-  const lines = await linesOf(step, { Rows: [['id', 'a', 'b', 'c'], [[1, 'A', 'B', 'C']]] });
-  assert.deepEqual(lines, ['1 one A B', '1 two null C']);
+  const streams = { Rows: [['id', 'a', 'b', 'c'], [[1, 'A', 'B', 'C']]] };
+  assert.deepEqual(await linesOf(step, streams), ['1 one A B', '1 two C null']);
+  assert.match((await runStreams(step, streams)).log, /"two" fill the new fields in order/);
+  const mixed = { Rows: [['id', 'a', 'b:Integer', 'c:Integer'], [[1, 'A', 2, 3]]] };
+  assert.deepEqual(await linesOf(step, mixed), ['1 one A 2', '1 two null 3']);
 });
 
 test('SampleRows warns of a part that Kettle ignores', async () => {

@@ -10,6 +10,7 @@ import type { Entry } from '../../job/entry.js';
 import { rowsAsText } from '../../job/result-rows.js';
 import { expanded, flag, type Settings } from '../../kettle/settings.js';
 import type { Logger } from '../../telemetry/log.js';
+import { requireFolder } from '../files/selection.js';
 import { currentRow, listedArguments } from './call.js';
 import { logFile, withOwnLog } from './log-file.js';
 
@@ -71,6 +72,7 @@ async function withScript(
 
 /** A file from a ConfigMap or from Windows is not executable, so its first line is read here. */
 async function commandFor(file: string): Promise<string[]> {
+  if (/\.(bat|cmd)$/i.test(file)) throw failed(`${file} is a Windows batch script, and cannot run`);
   const { mode } = await fs
     .stat(file)
     .catch(() => Promise.reject(failed(`there is no script ${file}`)));
@@ -96,6 +98,7 @@ function argumentsOf(entry: ShellEntry): string[] {
 async function execute(entry: ShellEntry, file: string, log: Logger): Promise<number> {
   const { folder } = entry.settings;
   const cwd = folder.trim() === '' ? process.cwd() : localPath(folder, entry);
+  await requireFolder(resolveFile(cwd, {}), false);
   const command = [...(await commandFor(file)), ...argumentsOf(entry)];
   const env = { ...process.env, ...entry.variables.toRecord() };
   const { status } = await runProgram(command, { cwd, env, signal: entry.signal }, (out, err) => {

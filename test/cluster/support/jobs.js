@@ -1,20 +1,4 @@
-import { xml } from '../../support/kettle-xml.js';
-
-const HOPS = {
-  always: { unconditional: true },
-  success: { evaluation: true, unconditional: false },
-  failure: { evaluation: false, unconditional: false },
-};
-
-/** A .kjb. Hops are `[from, to, when]`; by default they chain the entries from START, on success. */
-export function kjb(entries, hops, rest) {
-  const all = [{ name: 'START', type: 'SPECIAL', start: true }, ...entries];
-  const chain = entries.map(({ name }, i) => [all[i].name, name]);
-  const hop = (hops ?? chain).map(([from, to, when = 'success']) => {
-    return { from, to, enabled: true, ...HOPS[from === 'START' ? 'always' : when] };
-  });
-  return xml({ job: { name: 'test', ...rest, entries: { entry: all }, hops: { hop } } });
-}
+export { kjb } from '../../support/kettle-xml.js';
 
 /** The spec of an EtlJob whose job is `main.kjb`. */
 export function inlineJob(job, spec, otherFiles) {

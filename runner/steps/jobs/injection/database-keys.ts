@@ -14,6 +14,13 @@ const KEYED_WRITE = {
   ...each('lookup/value', { UPDATE_LOOKUP: 'name', UPDATE_STREAM: 'rename' }),
 };
 
+const STATISTICS = {
+  UPDATE_STATS: 'update_field',
+  INSERT_STATS: 'insert_field',
+  DELETE_STATS: 'delete_field',
+  READ_STATS: 'read_field',
+};
+
 export const DATABASE_KEYS: Record<string, Keys> = {
   Delete: {
     CONNECTIONNAME: 'connection',
@@ -27,7 +34,36 @@ export const DATABASE_KEYS: Record<string, Keys> = {
       STREAM_FIELDNAME_2: 'name2',
     }),
   },
+  DimensionLookup: {
+    CONNECTION_NAME: 'connection',
+    TARGET_SCHEMA: 'schema',
+    TARGET_TABLE: 'table',
+    UPDATE_DIMENSION: 'update?',
+    COMMIT_SIZE: 'commit',
+    STREAM_DATE_FIELD: 'fields/date/name',
+    DATE_RANGE_START_FIELD: 'fields/date/from',
+    DATE_RANGE_END_FIELD: 'fields/date/to',
+    TECHNICAL_KEY_FIELD: 'fields/return/name',
+    TECHNICAL_KEY_NEW_NAME: 'fields/return/rename',
+    TECHNICAL_KEY_CREATION: 'fields/return/creation_method',
+    TECHNICAL_KEY_SEQUENCE: 'sequence',
+    VERSION_FIELD: 'fields/return/version',
+    MIN_YEAR: 'min_year',
+    MAX_YEAR: 'max_year',
+    CACHE_SIZE: 'cache_size',
+    PRELOAD_CACHE: 'preload_cache?',
+    USE_ALTERNATIVE_START_DATE: 'use_start_date_alternative?',
+    ALTERNATIVE_START_OPTION: 'start_date_alternative',
+    ALTERNATIVE_START_COLUMN: 'start_date_field_name',
+    ...each('fields/key', { KEY_STREAM_FIELDNAME: 'name', KEY_DATABASE_FIELDNAME: 'lookup' }),
+    ...each('fields/field', {
+      STREAM_FIELDNAME: 'name',
+      DATABASE_FIELDNAME: 'lookup',
+      UPDATE_TYPE: 'update',
+    }),
+  },
   ExecSQL: {
+    ...Object.fromEntries(Object.entries(STATISTICS).map(([key, tag]) => [`${key}_FIELD`, tag])),
     CONNECTIONNAME: 'connection',
     SQL: 'sql',
     EXECUTE_FOR_EACH_ROW: 'execute_each_row?',
@@ -36,6 +72,14 @@ export const DATABASE_KEYS: Record<string, Keys> = {
     QUOTE_STRINGS: 'quoteString?',
     BIND_PARAMETERS: 'set_params?',
     PARAMETER_NAME: 'arguments/argument:name',
+  },
+  ExecSQLRow: {
+    ...STATISTICS,
+    CONNECTION_NAME: 'connection',
+    SQL_FIELD_NAME: 'sql_field',
+    COMMIT_SIZE: 'commit',
+    READ_SQL_FROM_FILE: 'sqlFromfile?',
+    SEND_SINGLE_STATEMENT: 'sendOneStatement?',
   },
   InsertUpdate: { ...KEYED_WRITE, UPDATE_FLAG: 'lookup/value:update?', DO_NOT: 'update_bypassed?' },
   SynchronizeAfterMerge: {
@@ -47,6 +91,9 @@ export const DATABASE_KEYS: Record<string, Keys> = {
     ORDER_INSERT: 'order_insert',
     ORDER_UPDATE: 'order_update',
     ORDER_DELETE: 'order_delete',
+    TABLE_NAME_IN_FIELD: 'tablename_in_field?',
+    TABLE_NAME_FIELD: 'tablename_field',
+    USE_BATCH_UPDATE: 'use_batch?',
     PERFORM_LOOKUP: 'perform_lookup?',
     ...each('lookup/key', {
       STREAM_FIELD1: 'name',
@@ -79,6 +126,8 @@ export const DATABASE_KEYS: Record<string, Keys> = {
     USE_BATCH_UPDATE: 'use_batch?',
     TABLE_NAME_DEFINED_IN_FIELD: 'tablename_in_field?',
     TABLE_NAME_FIELD: 'tablename_field',
+    RETURN_AUTO_GENERATED_KEY: 'return_keys?',
+    AUTO_GENERATED_KEY_FIELD: 'return_field',
     STORE_TABLE_NAME: 'tablename_in_table?',
     ...each('fields/field', { DATABASE_FIELDNAME: 'column_name', STREAM_FIELDNAME: 'stream_name' }),
   },
@@ -86,6 +135,7 @@ export const DATABASE_KEYS: Record<string, Keys> = {
     ...KEYED_WRITE,
     IGNORE_LOOKUP_FAILURE: 'error_ignored?',
     FLAG_FIELD: 'ignore_flag_field',
+    BATCH_UPDATE: 'use_batch?',
     SKIP_LOOKUP: 'skip_lookup?',
   },
 };

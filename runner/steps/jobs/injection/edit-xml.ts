@@ -1,7 +1,8 @@
+import { posix } from 'node:path';
 import { sameName } from '../../../kettle/transformation.js';
 import { XmlElement } from '../../../kettle/xml.js';
 
-type Edit = (element: XmlElement) => XmlElement;
+export type Edit = (element: XmlElement) => XmlElement;
 
 export function withText(text: string): Edit {
   return ({ tag, line }) => new XmlElement(tag, line, [], text);
@@ -38,6 +39,17 @@ export function editItems(
     sameName(one.tag, tag) ? edit(one, index++) : one,
   );
   return withChildren(root, children);
+}
+
+/** A copy with only the first `count` of the elements at a path. */
+export function keepItems(root: XmlElement, path: string, count: number): XmlElement {
+  const dropped = new Set(root.all(path).slice(count));
+  return editAt(root, posix.dirname(path), (parent) =>
+    withChildren(
+      parent,
+      parent.children.filter((child) => !dropped.has(child)),
+    ),
+  );
 }
 
 /** Adds an element at a path, whose children have these texts. */

@@ -1,9 +1,4 @@
-import { each, prefixed, type Keys } from './key-table.js';
-
-const FIELD = {
-  ...{ TYPE: 'type', FORMAT: 'format', LENGTH: 'length', PRECISION: 'precision' },
-  ...{ CURRENCY: 'currency', DECIMAL: 'decimal', GROUP: 'group' },
-};
+import { each, FIELD, prefixed, type Keys } from './key-table.js';
 
 const INPUT_FIELD = { ...FIELD, NAME: 'name', TRIM_TYPE: 'trim_type' };
 
@@ -13,6 +8,34 @@ const FILE_LIST = {
   EXCLUDE_FILEMASK: 'file/exclude_filemask:.',
   FILE_REQUIRED: 'file/file_required:.?',
   INCLUDE_SUBFOLDERS: 'file/include_subfolders:.?',
+};
+
+const FILE_DETAILS = prefixed('FILE_', {
+  SHORT_FILE_FIELDNAME: 'shortFileFieldName',
+  EXTENSION_FIELDNAME: 'extensionFieldName',
+  PATH_FIELDNAME: 'pathFieldName',
+  SIZE_FIELDNAME: 'sizeFieldName',
+  HIDDEN_FIELDNAME: 'hiddenFieldName',
+  LAST_MODIFICATION_FIELDNAME: 'lastModificationTimeFieldName',
+  URI_FIELDNAME: 'uriNameFieldName',
+  ROOT_URI_FIELDNAME: 'rootUriNameFieldName',
+});
+
+const TEXT_ERRORS = {
+  IGNORE_ERRORS: 'error_ignored?',
+  ERROR_LINES_SKIPPED: 'error_line_skipped?',
+  ERROR_COUNT_FIELD: 'error_count_field',
+  ERROR_FIELDS_FIELD: 'error_fields_field',
+  ERROR_TEXT_FIELD: 'error_text_field',
+  SKIP_BAD_FILES: 'skip_bad_files?',
+  FILE_ERROR_FIELD: 'file_error_field',
+  FILE_ERROR_MESSAGE_FIELD: 'file_error_message_field',
+  WARNING_FILES_TARGET_DIR: 'bad_line_files_destination_directory',
+  WARNING_FILES_EXTENTION: 'bad_line_files_extension',
+  ERROR_FILES_TARGET_DIR: 'error_line_files_destination_directory',
+  ERROR_FILES_EXTENTION: 'error_line_files_extension',
+  LINE_NR_FILES_TARGET_DIR: 'line_number_files_destination_directory',
+  LINE_NR_FILES_EXTENTION: 'line_number_files_extension',
 };
 
 export const FILE_KEYS: Record<string, Keys> = {
@@ -42,6 +65,18 @@ export const FILE_KEYS: Record<string, Keys> = {
     }),
     ...each('fields/field', { ...INPUT_FIELD, REPEAT: 'repeat?' }),
   },
+  FixedInput: {
+    FILENAME: 'filename',
+    HEADER_PRESENT: 'header?',
+    LINE_WIDTH: 'line_width',
+    BUFFER_SIZE: 'buffer_size',
+    LAZY_CONVERSION_ACTIVE: 'lazy_conversion?',
+    LINE_FEED_PRESENT: 'line_feed?',
+    RUNNING_IN_PARALLEL: 'parallel?',
+    FILE_TYPE_CODE: 'file_type',
+    ADD_TO_RESULT: 'add_to_result_filenames?',
+    ...each('fields/field', { ...INPUT_FIELD, WIDTH: 'width' }),
+  },
   JsonInput: each(
     'fields/field',
     prefixed('FIELD_', { ...INPUT_FIELD, PATH: 'path', REPEAT: 'repeat?' }),
@@ -67,6 +102,30 @@ export const FILE_KEYS: Record<string, Keys> = {
     ROW_LIMIT: 'limit',
     DATE_FORMAT_LENIENT: 'date_format_lenient?',
     DATE_FORMAT_LOCALE: 'date_format_locale',
+    BREAK_IN_ENCLOSURE: 'enclosure_breaks?',
+    HAS_WRAPPED_LINES: 'line_wrapped?',
+    NR_WRAPS: 'nr_wraps',
+    HAS_PAGED_LAYOUT: 'layout_paged?',
+    NR_LINES_PER_PAGE: 'nr_lines_per_page',
+    NR_DOC_HEADER_LINES: 'nr_lines_doc_header',
+    ROW_NUMBER_BY_FILE: 'rownumByFile?',
+    LENGTH: 'length',
+    ACCEPT_FILE_NAMES: 'accept_filenames?',
+    ACCEPT_FILE_STEP: 'accept_stepname',
+    ACCEPT_FILE_FIELD: 'accept_field',
+    PASS_THROUGH_FIELDS: 'passing_through_fields?',
+    ADD_FILES_TO_RESULT: 'add_to_result_filenames?',
+    ...TEXT_ERRORS,
+    ...FILE_DETAILS,
+    ...each(
+      'filters/filter',
+      prefixed('FILTER_', {
+        POSITION: 'filter_position',
+        LAST_LINE: 'filter_is_last_line?',
+        POSITIVE: 'filter_is_positive?',
+        STRING: 'filter_string',
+      }),
+    ),
     ...each(
       'fields/field',
       prefixed('FIELD_', {
@@ -96,6 +155,18 @@ export const FILE_KEYS: Record<string, Keys> = {
     FORMAT: 'format',
     ENCODING: 'encoding',
     COMPRESSION: 'compression',
+    DISABLE_ENCLOSURE_FIX: 'enclosure_fix_disabled?',
+    ADD_ENDING_LINE: 'endedLine',
+    FILENAME_IN_FIELD: 'fileNameInField?',
+    FILENAME_FIELD: 'fileNameField',
+    ADD_TO_RESULT: 'file/add_to_result_filenames?',
+    DO_NOT_CREATE_FILE_AT_STARTUP: 'file/do_not_open_new_file_init?',
+    INC_STEPNR_IN_FILENAME: 'file/split?',
+    INC_PARTNR_IN_FILENAME: 'file/haspartno?',
+    SPECIFY_DATE_FORMAT: 'file/SpecifyFormat?',
+    DATE_FORMAT: 'file/date_time_format',
+    RUN_AS_COMMAND: 'file/is_command?',
+    PASS_TO_SERVLET: 'file/servlet_output?',
     ...each(
       'fields/field',
       prefixed('OUTPUT_', { ...FIELD, FIELDNAME: 'name', NULL: 'nullif', TRIM: 'trim_type' }),
