@@ -16,6 +16,9 @@ export const LIMITS = {
   formulaDepth: 200,
   formulaTokens: 5000,
   expandedTextLength: 16 * MiB,
+  /** That a job holds over its environment, and the length of all their names and values. */
+  variables: 10_000,
+  variablesLength: 16 * MiB,
   resultRows: 1_000_000,
   sentRowBytes: 512 * MiB,
   distinctKeys: 16_000_000,

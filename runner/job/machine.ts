@@ -101,11 +101,13 @@ function finish(state: JobState, cursor: Cursor, report: EntryReport, graphs: Gr
   const { at, branch, job } = cursor;
   const track = { branch, job, nodes: graphOf(job, graphs).nodes };
   at.id = undefined;
-  const retry = retryPoint(track, { ...at }, report.failure);
-  for (const change of report.variableChanges) setVariable(state, cursor, change);
+  // The failure of an entry that was cancelled must not hide what cancelled it.
+  const failure = job.stopped ? undefined : report.failure;
+  const retry = retryPoint(track, { ...at }, failure);
+  setVariables(state, cursor, report.variableChanges);
   if (report.failure) {
     state.failedEntries++;
-    state.lastFailure = report.failure;
+    state.lastFailure = failure ?? state.halt ?? state.lastFailure;
   }
   if (report.child) {
     const child = subJob(job, report.child, at.number + 1, report.result);
@@ -128,12 +130,14 @@ function subJob(parent: JobRun, launch: JobLaunch, number: number, previous: Res
   };
 }
 
-function setVariable(state: JobState, { job, callers }: Cursor, change: JobVariableChange): void {
-  const { name, value, scope } = change;
-  if (scope === 'jvm') state.jvmNames = [...new Set(state.jvmNames).add(name)];
-  const jobs = [...callers.map((caller) => caller.job), job];
-  for (const reached of jobs.slice(-JOBS_REACHED[scope])) {
-    reached.variables = { ...reached.variables, [name]: value };
+function setVariables(state: JobState, cursor: Cursor, changes: JobVariableChange[]): void {
+  const jvmNames = changes.filter(({ scope }) => scope === 'jvm').map(({ name }) => name);
+  if (jvmNames.length > 0) state.jvmNames = [...new Set([...(state.jvmNames ?? []), ...jvmNames])];
+  const outward = [...cursor.callers, cursor].reverse();
+  for (const [distance, { job }] of outward.entries()) {
+    const reaching = changes.filter(({ scope }) => distance < JOBS_REACHED[scope]);
+    const values = Object.fromEntries(reaching.map(({ name, value }) => [name, value]));
+    job.variables = { ...job.variables, ...values };
   }
 }
 
@@ -155,7 +159,13 @@ function resume(before: JobState, graphs: Graphs): Transition {
 /** `live` are the executions that ran, and were not cancelled, before the event. */
 function settle(state: JobState, graphs: Graphs, live: Cursor[]): Transition {
   const firstNewId = state.nextId;
-  const result = new Settler(state, graphs).settleJob(state.root);
+  let result = new Settler(state, graphs).settleJob(state.root);
+  // A limit may have stopped the run after these were numbered, and before any driver knew of them.
+  const unwanted = executions(state).filter(
+    ({ at, job }) => at.id! >= firstNewId && job.stopped && !job.closing,
+  );
+  for (const { at } of unwanted) at.id = undefined;
+  if (unwanted.length > 0) result = new Settler(state, graphs).settleJob(state.root);
   if (result) state.outcome = { result, failure: failureOf(state, result, graphs) };
   const cancels = live.flatMap(({ at, job }): JobCommand[] =>
     at.id !== undefined && job.stopped ? [{ type: 'cancel', id: at.id }] : [],

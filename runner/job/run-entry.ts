@@ -3,6 +3,7 @@ import { resolveFile } from '../files/resolve.js';
 import { loadJob, runningEntries, type JobModel } from '../kettle/job.js';
 import { Variables, type VariableScope } from '../kettle/variables.js';
 import type { XmlElement } from '../kettle/xml.js';
+import { LIMITS } from '../limits.js';
 import { currentTime, type RunOptions } from '../options.js';
 import type { Logger } from '../telemetry/log.js';
 import { configureValues } from '../values/defaults.js';
@@ -48,8 +49,27 @@ async function executeEntry(
   const prepared = await prepareEntry(model, job, variables, host);
   const entry = new RunningEntry(prepared, job, variables, assignment, host);
   await entry.execute();
+  refuseTooManyVariables(assignment, entry.variableChanges);
   const result = packResult(entry.result, id, previous);
   return { ...entry.report, result, variableChanges: entry.variableChanges };
+}
+
+function refuseTooManyVariables({ variables }: EntryAssignment, changes: JobVariableChange[]) {
+  if (changes.length === 0) return;
+  const all = new Map(Object.entries(variables));
+  for (const { name, value } of changes) all.set(name, value);
+  if (all.size > LIMITS.variables) {
+    throw failed(`the job would have more variables than the limit of ${LIMITS.variables}`);
+  }
+  const length = [...all].reduce(
+    (sum, [name, value]) => sum + name.length + (value?.length ?? 0),
+    0,
+  );
+  if (length > LIMITS.variablesLength) {
+    throw failed(
+      `the job's variables would pass the limit of ${LIMITS.variablesLength} characters`,
+    );
+  }
 }
 
 function reportError(error: unknown, { file, entry }: EntryAssignment, log: Logger): Failure {

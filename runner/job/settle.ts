@@ -3,7 +3,7 @@ import { LIMITS } from '../limits.js';
 import type { GraphNode, Graphs, JobGraph, Marker } from './graph.js';
 import { branchAt, followHops, joinBranches, leaveEntry, retryPoint, type Track } from './hops.js';
 import { emptyResult, resultOfSubJob, rowCount, withErrors, type Result } from './result.js';
-import { cursorsIn, type AtEntry, type JobRun, type JobState } from './state.js';
+import { cursorsIn, type AtEntry, type Branch, type JobRun, type JobState } from './state.js';
 
 /** So many moves with no entry to run can only be a loop of markers. */
 const MOST_MOVES = 20_000;
@@ -35,6 +35,8 @@ export class Settler {
   readonly #state: JobState;
   readonly #graphs: Graphs;
   #moves = 0;
+  /** How many forks the branch that is being moved lies inside. */
+  #openForks = 0;
 
   constructor(state: JobState, graphs: Graphs) {
     this.#state = state;
@@ -77,8 +79,13 @@ export class Settler {
       if (at.child) return this.#moveSubJob(track, at, at.child);
       return at.id === undefined && this.#begin(track, at, track.nodes[at.node]);
     }
+    this.#openForks++;
     for (const branch of at.branches) this.#settleBranch({ ...track, branch });
-    return joinBranches(track, at);
+    this.#openForks--;
+    // It may have grown, by taking in the forks of its branches.
+    return (
+      joinBranches(track, at) || (!track.job.stopped && at.branches.length > LIMITS.openBranches)
+    );
   }
 
   #begin(track: Track, at: AtEntry, node: GraphNode): boolean {
@@ -121,12 +128,25 @@ export class Settler {
   }
 
   #checkLimits({ branch, job }: Track): void {
-    const open = branch.at.kind === 'fork' ? branch.at.branches.length : branch.pending.length;
-    const halt = (cause: string) =>
-      haltRun(this.#state, { code: 'Failed', cause, file: graphOf(job, this.#graphs).file });
-    if (++this.#moves > MOST_MOVES) halt('its hops loop for ever with no entry that does any work');
+    const cause = this.#limitPassed(branch);
+    if (cause === undefined) return;
+    haltRun(this.#state, { code: 'Failed', cause, file: graphOf(job, this.#graphs).file });
+    if (branch.at.kind === 'end') branch.at.result = withErrors({ ...branch.at.result, rows: [] });
+  }
+
+  #limitPassed({ at, pending }: Branch): string | undefined {
+    if (++this.#moves > MOST_MOVES)
+      return 'its hops loop for ever with no entry that does any work';
+    const open = Math.max(
+      at.kind === 'fork' ? at.branches.length : pending.length,
+      this.#openForks,
+    );
     if (open > LIMITS.openBranches) {
-      halt(`a loop leaves more hops to follow later than the limit of ${LIMITS.openBranches}`);
+      return `a loop leaves more hops to follow later than the limit of ${LIMITS.openBranches}`;
     }
+    if (at.kind === 'end' && rowCount(at.result) > LIMITS.resultRows) {
+      return `the result has more rows than the limit of ${LIMITS.resultRows}`;
+    }
+    return undefined;
   }
 }
