@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { addImportVerb } from './import.js';
 import { collectPair } from './run-flags.js';
 import type { BackfillFlags } from './schedules/backfill.js';
 import type { SubmitFlags } from './schedules/submit.js';
@@ -68,4 +69,4 @@ function addNotifyVerb(program: Command): void {
     });
 }
 
-export const SCHEDULE_VERBS = [addSubmitVerb, addBackfillVerb, addNotifyVerb];
+export const SCHEDULE_VERBS = [addSubmitVerb, addBackfillVerb, addImportVerb, addNotifyVerb];
