@@ -1,7 +1,8 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { cannotLoad, unsupported } from '../errors.js';
-import { resolveFile } from '../files/resolve.js';
+import { matchLetterCase } from '../files/letter-case.js';
+import { resolveAsSpelled } from '../files/resolve.js';
 import type { FileKind, Reference } from '../kettle/reference.js';
 import { sameName } from '../kettle/transformation.js';
 import type { RunOptions } from '../options.js';
@@ -33,8 +34,8 @@ export async function resolveReference(
     if (await isFile(file)) return file;
   }
   for (const file of files) {
-    const found = await findIgnoringCase(file);
-    if (found === undefined || !(await isFile(found))) continue;
+    const found = matchLetterCase(file);
+    if (!(await isFile(found))) continue;
     log?.warn(`there is no ${file}; using ${found}, which differs only in letter case`);
     return found;
   }
@@ -46,7 +47,7 @@ export async function resolveReference(
 function candidates(reference: Reference, caller: Caller, options: RunOptions): string[] {
   const name = 'path' in reference ? reference.path : `${reference.directory}/${reference.name}`;
   if (name === '') throw cannotLoad(`no ${reference.kind} is named`);
-  const { localPath } = resolveFile(name, options);
+  const { localPath } = resolveAsSpelled(name, options);
   if (localPath === undefined) {
     throw unsupported(`a ${reference.kind} can be called only from a folder, and not from S3`);
   }
@@ -73,14 +74,4 @@ function repositoryRoots({ file, directory }: Caller, { repositoryRoot }: RunOpt
 
 async function isFile(file: string): Promise<boolean> {
   return (await fs.stat(file).catch(() => undefined))?.isFile() ?? false;
-}
-
-async function findIgnoringCase(file: string): Promise<string | undefined> {
-  const { dir, base } = path.parse(file);
-  if (base === '') return file;
-  const folder = await findIgnoringCase(dir);
-  if (folder === undefined) return undefined;
-  const names = await fs.readdir(folder).catch(() => [base]);
-  const name = names.includes(base) ? base : names.sort().find((one) => sameName(one, base));
-  return name === undefined ? undefined : path.join(folder, name);
 }

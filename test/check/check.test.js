@@ -134,6 +134,15 @@ for (const [code, [trapped, clean]] of Object.entries(TRAPS)) {
   });
 }
 
+test('a file on a file system that is not built blocks its step, unless it is mapped', async () => {
+  const folder = folderWith(steps(csv('hdfs://cluster/in/a.csv')));
+  const [plain, mapped] = await Promise.all(
+    [[], ['--map-path', 'HDFS://cluster=data']].map((more) => samovar(['check', folder, ...more])),
+  );
+  assert.match(plain.stdout, /files at "hdfs:" URLs are not supported/);
+  assert.deepEqual([plain.code, mapped.code], [1, 0]);
+});
+
 test('the manual lists every code', () => {
   const page = fs.readFileSync(new URL('../../docs/check.md', import.meta.url), 'utf8');
   assert.deepEqual(

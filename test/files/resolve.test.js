@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { test } from 'node:test';
 import { resolveFile } from '../../dist/runner/files/resolve.js';
+import { folderWith } from '../support/run.js';
 
 const pathMappings = {
   'C:\\etl': '/data',
@@ -37,3 +38,18 @@ for (const [name, message] of [
   test(`"${name}" is refused`, () =>
     assert.throws(() => resolveFile(name, { pathMappings }), message));
 }
+
+test('letter case counts only in a path that is not from Windows', () => {
+  const folder = folderWith({ 'Data/sales.csv': '', 'Data/Twin': '', 'Data/twin': '' });
+  const found = (name) =>
+    path.relative(folder, resolveFile(name, { pathMappings: { 'C:': folder } }).path);
+  assert.equal(found('c:/DATA/Sales.CSV'), 'Data/sales.csv');
+  assert.equal(found(`${folder}\\data\\New\\File`), 'Data/New/File');
+  assert.equal(found('C:\\data\\twin'), 'Data/twin');
+  assert.equal(found(`${folder}/data/sales.csv`), 'data/sales.csv');
+});
+
+test('a prefix can stand for a URL of another kind', () => {
+  const options = { pathMappings: { 'sftp://host/in': '/data' } };
+  assert.equal(resolveFile('sftp://host/in/a', options).url, 'file:///data/a');
+});

@@ -1,3 +1,4 @@
+import { isMapped } from '../../files/resolve.js';
 import { findConnection } from '../../kettle/connections.js';
 import { decryptPassword } from '../../kettle/passwords.js';
 import { sameName } from '../../kettle/transformation.js';
@@ -10,6 +11,8 @@ const VARIABLE = /\$\{.+\}|%%.+%%/;
 const PASSWORD_TAG = /pass(word|phrase)$/i;
 const PATH_TAG = /file|folder|dir|^name$/i;
 const ABSOLUTE_PATH = /^(file:\/*)?([a-z]:[\\/]|\\\\\w|\/[^/\s]+\/)/i;
+/** Those that Kettle has. An http: URL is left out, since some steps fetch it themselves. */
+const OTHER_FILE_SYSTEM = /^(s?ftps?|hdfs|smb|webdav|ram|zip|jar|tar|t?gz|t?bz2):(?=[/$]|file:)/i;
 
 /** What the shell and the runner's image have. */
 const PROGRAMS_AT_HAND = new Set(
@@ -25,7 +28,7 @@ export function surroundingsTraps(survey: Survey, options: RunOptions): Remark[]
     ...(survey.root?.all('connection').flatMap(connectionPasswords) ?? []),
     ...survey.parts.flatMap((part) => [
       ...partPasswords(part),
-      ...absolutePaths(part, options),
+      ...pathTraps(part, options),
       ...missingConnections(part, survey, options),
       ...outsidePrograms(part, survey),
     ]),
@@ -50,16 +53,20 @@ function partPasswords(part: Part): Remark[] {
     .map(({ tag }) => remarkOn(part, 'password-in-file', `<${tag}> holds a password`));
 }
 
-function absolutePaths(part: Part, { pathMappings = {} }: RunOptions): Remark[] {
-  const isMapped = (name: string) => Object.keys(pathMappings).some((one) => name.startsWith(one));
+function pathTraps(part: Part, options: RunOptions): Remark[] {
   // These are folders of a Kettle repository, not of a machine.
   const isInRepository = (tag: string) =>
     /^directory(_path)?$/.test(tag) && part.element.find('specification_method') !== undefined;
   const paths = textsOf(part.element)
     .filter(({ tag }) => PATH_TAG.test(tag) && !isInRepository(tag))
     .map(({ content }) => content)
-    .filter((content) => ABSOLUTE_PATH.test(content) && !isMapped(content));
-  return [...new Set(paths)].map((name) => remarkOn(part, 'absolute-path', `it uses ${name}`));
+    .filter((content) => !isMapped(content, options));
+  return [...new Set(paths)].flatMap((name) => {
+    const scheme = OTHER_FILE_SYSTEM.exec(name)?.[1];
+    if (scheme)
+      return remarkOn(part, 'unsupported', `files at "${scheme}:" URLs are not supported`);
+    return ABSOLUTE_PATH.test(name) ? remarkOn(part, 'absolute-path', `it uses ${name}`) : [];
+  });
 }
 
 function missingConnections(part: Part, survey: Survey, options: RunOptions): Remark[] {
