@@ -3,7 +3,9 @@ import { formatTable } from './table.js';
 
 const COUNTERS = ['read', 'written', 'input', 'output', 'updated', 'rejected', 'errors'] as const;
 
-export function formatMetricsTable(title: string, metrics: StepMetrics[]): string {
+type Counts = Pick<StepMetrics, 'step' | 'copy' | 'seconds' | (typeof COUNTERS)[number]>;
+
+export function formatMetricsTable(title: string, metrics: Counts[]): string {
   const rows = metrics.map((step) => [
     step.step,
     String(step.copy),

@@ -17,7 +17,7 @@ export function formatTable(rows: string[][], alignment: 'left' | 'right'): stri
 }
 
 /** Users' text must not move the cursor or break a line. */
-function visible(text: string): string {
+export function visible(text: string): string {
   return text.replace(/\p{Cc}/gu, (control) => {
     return `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`;
   });

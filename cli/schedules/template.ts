@@ -51,12 +51,7 @@ export function jobFromTemplate(
   const tick = flags.daily ? dayOfWall(moment.wall) : `${scheduledAt.slice(0, 16)}Z`;
   const isTick = flags.daily ?? flags.at ?? fired;
 
-  const timeParameters = Object.entries(flags.timeParam ?? {}).map(([name, text]) => {
-    const [first, ...rest] = text.split(':');
-    return OFFSET.test(first)
-      ? { name, offset: first, mask: rest.join(':') }
-      : { name, mask: text };
-  });
+  const timeParameters = Object.entries(flags.timeParam ?? {}).map(toTimeParameter);
   return {
     metadata: {
       name: runName(metadata.name, isTick ? tick : manualSuffix(flags.jobName)),
@@ -65,4 +60,10 @@ export function jobFromTemplate(
     },
     spec: specAt({ timeZone: zone.id, ...spec }, { ...flags, timeParameters }, moment, zone),
   };
+}
+
+/** From `--time-param KEY=[OFFSET:]MASK`. */
+export function toTimeParameter([name, text]: [string, string]) {
+  const [first, ...rest] = text.split(':');
+  return OFFSET.test(first) ? { name, offset: first, mask: rest.join(':') } : { name, mask: text };
 }

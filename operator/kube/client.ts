@@ -42,12 +42,22 @@ export class KubeClient {
   }
 
   async request<T>(method: string, path: string, body?: object): Promise<T> {
+    const signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
+    return JSON.parse(await text(await this.open(method, path, { body, signal }))) as T;
+  }
+
+  /** Gives the answer as a stream, such as a log. Without a signal it has no time limit. */
+  async open(
+    method: string,
+    path: string,
+    { body, signal }: { body?: object; signal?: AbortSignal } = {},
+  ): Promise<http.IncomingMessage> {
     const type = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
     const payload = body ? JSON.stringify(body) : '';
     const options: https.RequestOptions = {
       method,
       headers: { 'content-type': type, 'content-length': Buffer.byteLength(payload) },
-      signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+      signal,
     };
     await this.config.applyToHTTPSOptions(options);
     options.agent = this.#agent;
@@ -55,8 +65,8 @@ export class KubeClient {
       const request = this.#protocol.request(this.#server + path, options, resolve);
       request.on('error', reject).end(payload);
     });
+    if (response.statusCode! < 300) return response;
     const answer = await text(response);
-    if (response.statusCode! < 300) return JSON.parse(answer) as T;
     const isStatus = response.headers['content-type'] === 'application/json';
     const message = isStatus ? (JSON.parse(answer) as { message: string }).message : answer;
     throw new ApiError(response.statusCode!, message);

@@ -45,7 +45,7 @@ function settingsOf(spec: EtlJobSpec): MessageInitShape<typeof RunSettingsSchema
   };
 }
 
-function optionsOf(spec: EtlJobSpec): RunOptions {
+export function optionsOf(spec: EtlJobSpec): RunOptions {
   const { atomic, guards, strict, strictConnections, pathMappings, placement = {} } = spec;
   return {
     placement: placement.entries === 'SinglePod' ? 'single' : PLACEMENTS[placement.steps ?? 'Auto'],
@@ -61,7 +61,7 @@ function optionsOf(spec: EtlJobSpec): RunOptions {
   };
 }
 
-function javaDefaults({ locale, encoding, timeZone }: EtlJobSpec): Record<string, string> {
+export function javaDefaults({ locale, encoding, timeZone }: EtlJobSpec): Record<string, string> {
   const [language, country = ''] = locale?.split(/[-_]/) ?? [];
   return {
     ...(language && { 'user.language': language, 'user.country': country }),
@@ -70,7 +70,7 @@ function javaDefaults({ locale, encoding, timeZone }: EtlJobSpec): Record<string
   };
 }
 
-function laidFilesOf({ files = [], kettleProperties, jdbcProperties }: EtlJobSpec) {
+export function laidFilesOf({ files = [], kettleProperties, jdbcProperties }: EtlJobSpec) {
   const laid: Record<string, string> = {};
   for (const file of files) {
     const folder = file.path.startsWith('~/') ? FOLDERS.home : FOLDERS.source;

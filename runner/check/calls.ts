@@ -1,4 +1,5 @@
 import { kindOfFile, preflight, type PreflightHost } from '../job/preflight.js';
+import type { VariableValues } from '../kettle/variables.js';
 import type { Remark } from './findings.js';
 
 /** Which file calls which, as far as can be told before a run. */
@@ -8,11 +9,15 @@ export class CallGraph {
   /** By file and line. Null where some caller's variables do lead to a file. */
   readonly #unresolved = new Map<string, { file: string; remark: Remark } | null>();
 
-  static async of(files: readonly string[], host: PreflightHost): Promise<CallGraph> {
+  static async of(
+    files: readonly string[],
+    host: PreflightHost,
+    parameters: VariableValues = {},
+  ): Promise<CallGraph> {
     const graph = new CallGraph();
     const isJob = (file: string) => Number(kindOfFile(file) === 'job');
     for (const file of files.toSorted((a, b) => isJob(b) - isJob(a))) {
-      if (!graph.#called.has(file)) await graph.#walk(file, host);
+      if (!graph.#called.has(file)) await graph.#walk(file, parameters, host);
     }
     return graph;
   }
@@ -38,8 +43,8 @@ export class CallGraph {
     return [...this.#unresolved.values()].flatMap((one) => (one?.file === file ? one.remark : []));
   }
 
-  async #walk(top: string, host: PreflightHost): Promise<void> {
-    const { calls } = await preflight(top, {}, host);
+  async #walk(top: string, parameters: VariableValues, host: PreflightHost): Promise<void> {
+    const { calls } = await preflight(top, parameters, host);
     for (const { file = top, line, entry, step = entry, target, problem } of calls) {
       const key = `${file}:${line}`;
       if (target !== undefined) {

@@ -17,6 +17,9 @@ export const FIXES = {
   'copies-need-all-rows': 'Use one copy, partition on the keys, or follow a sort by Sorted merge.',
   'variable-scope': 'Set it before its reader starts, in a scope that holds the reader.',
   'outside-program': "Add the program to the runner's image.",
+  'bad-manifest': 'Mend the manifest; docs/etljob.md and docs/etlschedule.md list the fields.',
+  'unfollowed-call': 'Check the called file by itself, or give the variable in spec.variables.',
+  'vanishing-output': 'Write to S3 or to a volume of spec.podTemplate, or set spec.workspace.',
 } as const;
 
 export type FindingCode = keyof typeof FIXES;

@@ -43,7 +43,7 @@ export interface Target extends Required<Omit<Address, 'options'>> {
   traits: Traits;
 }
 
-const PROTOCOLS = new Map<string, Protocol>([
+export const PROTOCOLS = new Map<string, Protocol>([
   ['POSTGRESQL', 'postgres'],
   ['REDSHIFT', 'postgres'],
   ['GREENPLUM', 'postgres'],

@@ -28,7 +28,7 @@ function removing(folder, stop) {
 }
 
 /** Makes cert.pem, signed by itself for the address of the host, and key.pem. */
-function makeCertificate(host, asServer) {
+export function makeCertificate(host, asServer) {
   const request = 'req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1';
   const subject = `-subj /CN=test -addext subjectAltName=IP:${host}`;
   const args = `${request} ${subject} -keyout key.pem -out cert.pem`.split(' ');

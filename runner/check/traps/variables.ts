@@ -1,4 +1,4 @@
-import type { XmlElement } from '../../kettle/xml.js';
+import { findConnection } from '../../kettle/connections.js';
 import type { CallGraph } from '../calls.js';
 import type { Remark } from '../findings.js';
 import { remarkOn, textsOf, type Part, type Survey } from '../survey.js';
@@ -31,9 +31,9 @@ const LEVELS: Partial<Record<string, number>> = {
   'SetVariable GP_JOB': 2,
 };
 
-function namesIn(element: XmlElement): string[] {
-  const references = textsOf(element).flatMap(({ content }) => [...content.matchAll(REFERENCE)]);
-  return [...new Set(references.map(([, unix, windows]) => unix ?? windows))];
+function namesIn(texts: string[]): string[] {
+  const references = texts.flatMap((text) => [...text.matchAll(REFERENCE)]);
+  return references.map(([, unix, windows]) => unix ?? windows);
 }
 
 /** The variables that a Set variables step or entry lists. */
@@ -75,18 +75,26 @@ export class VariableTraps {
   }
 
   in(survey: Survey): Remark[] {
-    const callers = this.#surveys.filter(({ file }) => this.#calls.reach(file).has(survey.file));
-    const parameters = new Set(callers.flatMap((one) => one.parameters.map(({ name }) => name)));
-    const isGiven = (name: string) =>
-      survey.variables.get(name) !== undefined ||
-      parameters.has(name) ||
-      this.#otherwiseDefined.has(name);
+    const isPassed = this.#passedTo(survey);
     return survey.parts.flatMap((part) => [
       ...substitutionOff(part),
       ...namesUsedBy(part, survey)
-        .filter((name) => !isGiven(name))
+        .filter((name) => survey.variables.get(name) === undefined && !isPassed(name))
         .flatMap((name) => this.#unreached(name, part, survey)),
     ]);
+  }
+
+  /** The variables that a part reads and that no file defines. */
+  expectedBy(part: Part, survey: Survey): string[] {
+    const isPassed = this.#passedTo(survey);
+    const isSet = (name: string) => this.#setters.some((setter) => setter.name === name);
+    return namesUsedBy(part, survey).filter((name) => !isPassed(name) && !isSet(name));
+  }
+
+  #passedTo(survey: Survey): (name: string) => boolean {
+    const callers = this.#surveys.filter(({ file }) => this.#calls.reach(file).has(survey.file));
+    const parameters = new Set(callers.flatMap((one) => one.parameters.map(({ name }) => name)));
+    return (name) => parameters.has(name) || this.#otherwiseDefined.has(name);
   }
 
   #unreached(name: string, part: Part, { file, flow }: Survey): Remark[] {
@@ -114,10 +122,14 @@ export class VariableTraps {
   }
 }
 
-function namesUsedBy(part: Part, { root, connections }: Survey): string[] {
-  const used = connections.get(part) ?? [];
-  const definitions = root?.all('connection').filter((one) => used.includes(one.text('name')));
-  const names = [part.element, ...(definitions ?? [])].flatMap(namesIn);
+function namesUsedBy(part: Part, { root, connections, variables }: Survey): string[] {
+  const ofConnections = (connections.get(part) ?? []).flatMap((name) => {
+    const found = findConnection(name, root!, variables);
+    if (!found) return [];
+    const { attributes, ...address } = found;
+    return [...Object.values(address), ...attributes.values()];
+  });
+  const names = namesIn([...textsOf(part.element).map(({ content }) => content), ...ofConnections]);
   // A shell script has variables of its own.
   return part.type === 'SHELL' ? [] : [...new Set(names)];
 }

@@ -75,7 +75,7 @@ async function download(url: string, folder: string, signal: AbortSignal): Promi
   }
 }
 
-function placeIn(folder: string, name: string): string {
+export function placeIn(folder: string, name: string): string {
   const file = path.resolve(folder, name.replaceAll('\\', '/'));
   if (file.startsWith(`${folder}/`)) return file;
   throw cannotLoad(`the source has a file outside its own tree: ${name}`);

@@ -2,42 +2,95 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
+import https from 'node:https';
+import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import ssh2 from 'ssh2';
+import { makeCertificate } from '../../support/servers.js';
 
-/** One repository over smart HTTP, behind a password. `commit` writes files and gives the id. */
-export async function startGitServer(host) {
-  const account = { username: 'reader', password: 'git-pass-phrase' };
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'samovar-git-'));
+const ACCOUNT = { username: 'reader', password: 'git-pass-phrase' };
+
+/**
+ * One repository over `http` or `https` behind a password, or over `ssh` behind a key. `account`
+ * is the Secret that reads it. `commit` writes files, removes those that are null, and gives the id.
+ */
+export async function startGitServer(host, protocol = 'http') {
+  const root = fs.mkdtempSync(path.join(os.tmpdir(), 'samovar-git-'));
+  const folder = path.join(root, 'work');
+  fs.mkdirSync(folder);
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
   const git = (...args) =>
     execFileSync('git', ['-C', folder, ...identity, ...args])
       .toString()
       .trim();
   git('init', '--quiet', '--initial-branch=main');
-  const login = `Basic ${btoa(`${account.username}:${account.password}`)}`;
-  const server = http.createServer(async (request, response) => {
-    if (request.headers.authorization === login) return serveBackend(folder, request, response);
-    response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end();
-  });
+  const { server, accountAt } =
+    protocol === 'ssh' ? sshServer(folder, host) : httpServer(folder, host, protocol);
   await once(server.listen(0, host), 'listening');
+  const { port } = server.address();
   return {
-    account,
-    url: `http://${host}:${server.address().port}/.git`,
+    account: accountAt(port),
+    url: `${protocol}://${protocol === 'ssh' ? 'git@' : ''}${host}:${port}/.git`,
+    git,
     commit(files) {
       for (const [name, content] of Object.entries(files)) {
-        fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-        fs.writeFileSync(path.join(folder, name), content);
+        const file = path.join(folder, name);
+        fs.mkdirSync(path.dirname(file), { recursive: true });
+        if (content === null) fs.rmSync(file);
+        else fs.writeFileSync(file, content);
       }
       git('add', '--all');
       git('commit', '--quiet', '--message=Change');
       return git('rev-parse', 'HEAD');
     },
     stop() {
-      server.close().closeAllConnections();
-      fs.rmSync(folder, { recursive: true });
+      server.close().closeAllConnections?.();
+      fs.rmSync(root, { recursive: true });
     },
+  };
+}
+
+function httpServer(folder, host, protocol) {
+  const login = `Basic ${btoa(`${ACCOUNT.username}:${ACCOUNT.password}`)}`;
+  const serve = async (request, response) => {
+    if (request.headers.authorization === login) return serveBackend(folder, request, response);
+    response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end();
+  };
+  if (protocol === 'http') return { server: http.createServer(serve), accountAt: () => ACCOUNT };
+  const files = makeCertificate(host, { cwd: path.dirname(folder) });
+  const [cert, key] = files.map((file) => fs.readFileSync(file, 'utf8'));
+  const accountAt = () => ({ ...ACCOUNT, 'ca.crt': cert });
+  return { server: https.createServer({ cert, key }, serve), accountAt };
+}
+
+function sshServer(folder, host) {
+  const newKey = () => ssh2.utils.generateKeyPairSync('ecdsa', { bits: 256 });
+  const [hostKey, userKey] = [newKey(), newKey()];
+  const allowed = ssh2.utils.parseKey(userKey.public).getPublicSSH();
+  const logIn = (attempt) =>
+    attempt.key?.data.equals(allowed) ? attempt.accept() : attempt.reject(['publickey']);
+  const uploadPack = (open) => {
+    const channel = open();
+    const child = spawn('git', ['upload-pack', folder], { stdio: ['pipe', 'pipe', 'inherit'] });
+    channel.pipe(child.stdin.on('error', () => undefined));
+    child.stdout.pipe(channel, { end: false });
+    child.on('close', (code) => {
+      channel.exit(code ?? 1);
+      channel.end();
+    });
+  };
+  const ssh = new ssh2.Server({ hostKeys: [hostKey.private] }, (client) => {
+    client.on('error', () => undefined).on('authentication', logIn);
+    client.on('session', (accept) => accept().on('exec', uploadPack));
+  });
+  return {
+    server: net.createServer((socket) => ssh.injectSocket(socket)),
+    accountAt: (port) => ({
+      identity: userKey.private,
+      known_hosts: `[${host}]:${port} ${hostKey.public}\n`,
+    }),
   };
 }
 
