@@ -1,6 +1,5 @@
-import { failed, locate, unsupported } from '../../errors.js';
+import { failed, unsupported } from '../../errors.js';
 import type { FileRef } from '../../files/file-ref.js';
-import { resolveFile } from '../../files/resolve.js';
 import {
   choice,
   expanded,
@@ -18,18 +17,13 @@ import { defineStep, sameFields } from '../../transformation/declaration.js';
 import type { Step } from '../../transformation/step.js';
 import { compileFormatter } from '../../values/conversion.js';
 import type { Field } from '../../values/types.js';
-import { doubtsAbout } from '../files/doubts.js';
 import { outputAffinity } from '../files/output-name.js';
 import { parseCellReference } from './excel/workbook.js';
-import {
-  openEditable,
-  requireSheetName,
-  type BookKind,
-  type EditableBook,
-} from './excel/write/editable.js';
+import { requireSheetName, type BookKind, type EditableBook } from './excel/write/editable.js';
 import { compileCellValue, TableWriter, type SheetColumn } from './excel/write/table-writer.js';
 import {
   chooseFields,
+  openSource,
   WORKBOOK_SETTINGS,
   writeWorkbooks,
   type OpenTable,
@@ -42,17 +36,12 @@ const SETTINGS = {
   createFolder: flag('file/create_parent'),
   reusesFile: choice('file/if_file_exists', REUSES, true),
   reusesSheet: choice('file/if_sheet_exists', REUSES, true),
-  sheetName: expanded('file/sheetname', 'Sheet1'),
   activatesSheet: flag('makeSheetActive'),
-  protectsSheet: flag('file/protect_sheet'),
-  usesTemplate: flag('template/enabled'),
-  templateFile: expanded('template/filename'),
   usesTemplateSheet: flag('template/sheet_enabled'),
   templateSheet: expanded('template/sheetname'),
   hidesTemplateSheet: flag('template/hidden'),
   startingCell: expanded('startingCell', 'A1'),
   pushesRowsDown: choice('rowWritingMethod', { overwrite: false, push: true }, false),
-  hasHeader: flag('header'),
   appends: flag('appendLines'),
   appendOffset: integer('appendOffset', 0),
   emptyLines: integer('appendEmpty', 0),
@@ -71,12 +60,7 @@ const SETTINGS = {
       unused: noEffect('type', 'commentAuthorField'),
     }),
   ),
-  unused: noEffect(
-    'forceFormulaRecalculation',
-    'file/stream_data',
-    'file/password',
-    'file/protected_by',
-  ),
+  unused: noEffect('forceFormulaRecalculation', 'file/stream_data', 'file/protected_by'),
 };
 
 type WriterSettings = Settings<typeof SETTINGS>;
@@ -89,15 +73,19 @@ export default defineStep({
     'The workbook is held in memory.',
     'Formulas are worked out when a spreadsheet program opens the file, not before.',
     'Rows are not pushed down in a sheet with formulas, merged cells, links, tables or rules.',
-    'Templates, style cells and formulas need xlsx. An xls workbook opens at its first sheet.',
-    'Protecting a sheet is refused for xls, and as in Kettle does nothing for xlsx.',
+    'Writing a formula needs xlsx. A template sheet with pictures, charts, notes or tables cannot be copied.',
+    'As in Kettle, only a sheet of an xls workbook is protected.',
   ],
   settings: SETTINGS,
   writes: true,
-  validate: ({ settings }) => refuseForXls(settings),
+  validate({ settings }) {
+    if (kindOf(settings) === 'xls' && settings.fields.some(({ isFormula }) => isFormula)) {
+      throw unsupported('the setting <formula> is not supported for xls workbooks; use xlsx');
+    }
+  },
   affinity: ({ settings }) => outputAffinity(settings.naming),
   fields: sameFields,
-  initialise: ({ settings }) => void requireSheetName(settings.sheetName),
+  initialise: ({ settings }) => requireSheetName(settings.sheetName),
   run(step) {
     const { appends, splitsEvery } = step.settings;
     return writeWorkbooks(step, appends ? 0 : splitsEvery, (file, layout) =>
@@ -108,20 +96,6 @@ export default defineStep({
 
 function kindOf({ naming }: WriterSettings): BookKind {
   return naming.extension.toLowerCase() === 'xlsx' ? 'xlsx' : 'xls';
-}
-
-function refuseForXls(settings: WriterSettings): void {
-  if (kindOf(settings) === 'xlsx') return;
-  const used = {
-    'template/enabled': settings.usesTemplate,
-    'template/sheet_enabled': settings.usesTemplateSheet,
-    protect_sheet: settings.protectsSheet,
-    formula: settings.fields.some(({ isFormula }) => isFormula),
-    styleCell: settings.fields.some(({ styleCell }) => styleCell),
-    titleStyleCell: settings.fields.some(({ titleStyleCell }) => titleStyleCell),
-  };
-  const tag = Object.entries(used).find(([, isUsed]) => isUsed)?.[0];
-  if (tag) throw unsupported(`the setting <${tag}> is not supported for xls workbooks`);
 }
 
 function compileCell(field: Field, isFormula: boolean, book: EditableBook): SheetColumn['cellOf'] {
@@ -155,16 +129,13 @@ function compileColumns(
   }));
 }
 
-async function openBook(step: WriterStep, existing: FileRef | undefined): Promise<EditableBook> {
-  const { usesTemplate, templateFile } = step.settings;
-  const source =
-    existing ?? (usesTemplate ? resolveFile(templateFile, step.run.options) : undefined);
-  try {
-    if (source && !(await source.stat())) throw failed('the template does not exist');
-    return await openEditable(kindOf(step.settings), source, doubtsAbout(step, source?.path ?? ''));
-  } catch (error) {
-    throw source ? locate(error, { file: source.path }) : error;
-  }
+function openBook(step: WriterStep, existing: FileRef | undefined): Promise<EditableBook> {
+  const kind = kindOf(step.settings);
+  return openSource<EditableBook>(step, kind, existing, async (file) =>
+    kind === 'xlsx'
+      ? (await import('./excel/write/xlsx-book.js')).XlsxBook.open(file)
+      : (await import('./excel/write/xls-book.js')).XlsBook.open(file),
+  );
 }
 
 function createSheet(book: EditableBook, settings: WriterSettings, isBlankBook: boolean) {
@@ -183,6 +154,7 @@ async function openTable(step: WriterStep, file: FileRef, layout?: Layout): Prom
   const book = await openBook(step, existing);
   const reused = settings.reusesSheet ? book.findSheet(sheetName) : undefined;
   const sheet = reused ?? createSheet(book, settings, !existing && !settings.usesTemplate);
+  if (settings.protectsSheet) sheet.protect?.(settings.password);
   if (settings.activatesSheet) book.activate(sheetName);
 
   const continues = existing !== undefined && reused !== undefined;

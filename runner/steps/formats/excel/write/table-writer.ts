@@ -58,10 +58,11 @@ export class TableWriter {
 
   writeTitles(): void {
     this.#columns.forEach(({ title, titleStyle }, offset) => this.#set(offset, title, titleStyle));
-    this.#endLine();
+    this.row++;
   }
 
   write(row: Row): void {
+    this.#requireRoom(this.row + 1);
     for (const [offset, column] of this.#columns.entries()) {
       try {
         this.#set(offset, column.cellOf(row[column.index]), column.style);
@@ -69,7 +70,7 @@ export class TableWriter {
         throw locate(error, { field: column.name });
       }
     }
-    this.#endLine();
+    this.row++;
   }
 
   finish(): void {
@@ -91,10 +92,6 @@ export class TableWriter {
     if (!this.#place.fitsWidths || typeof value === 'object') return;
     const width = Math.max(String(value).length, style.numberFormat?.length ?? 0);
     this.#widths[offset] = Math.max(this.#widths[offset], width);
-  }
-
-  #endLine(): void {
-    this.#requireRoom(++this.row);
   }
 
   #requireRoom(rows: number): void {

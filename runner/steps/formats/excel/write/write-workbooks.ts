@@ -1,13 +1,15 @@
-import { locate } from '../../../../errors.js';
+import { buffer } from 'node:stream/consumers';
+import { failed, locate } from '../../../../errors.js';
 import type { FileRef } from '../../../../files/file-ref.js';
 import { resolveFile } from '../../../../files/resolve.js';
-import { flag, integer, type Settings } from '../../../../kettle/settings.js';
+import { expanded, flag, integer, parsed, type Settings } from '../../../../kettle/settings.js';
+import { decryptPassword } from '../../../../kettle/passwords.js';
 import type { Layout } from '../../../../rows/layout.js';
 import type { Step } from '../../../../transformation/step.js';
 import { createField } from '../../../../values/types.js';
 import { OutputFile } from '../../../files/output-file.js';
 import { buildOutputName, outputNameSetting } from '../../../files/output-name.js';
-import type { EditableBook } from './editable.js';
+import type { BookKind, EditableBook } from './editable.js';
 import type { TableWriter } from './table-writer.js';
 
 /** What the two steps that write workbooks have in common. */
@@ -17,6 +19,14 @@ export const WORKBOOK_SETTINGS = {
   opensLate: flag('file/do_not_open_newfile_init'),
   addToResult: flag('add_to_result_filenames', true),
   splitsEvery: integer('file/splitevery', 0),
+  sheetName: expanded('file/sheetname', 'Sheet1'),
+  protectsSheet: flag('file/protect_sheet'),
+  password: parsed('file/password', (stored, variables) =>
+    decryptPassword(variables.expand(decryptPassword(stored))),
+  ),
+  usesTemplate: flag('template/enabled'),
+  templateFile: expanded('template/filename'),
+  hasHeader: flag('header'),
   hasFooter: flag('footer'),
   fitsWidths: flag('file/autosizecolums'),
 };
@@ -82,6 +92,27 @@ async function openOutput(
     await output.finish();
   };
   return { table, finish };
+}
+
+const SIGNATURES = { xls: 'd0cf11e0', xlsx: '504b0304' };
+
+/** Opens the file to add to, or else the step's template, or else a workbook with no sheets. */
+export async function openSource<Book>(
+  step: WorkbookStep,
+  kind: BookKind,
+  existing: FileRef | undefined,
+  open: (file?: FileRef) => Promise<Book>,
+): Promise<Book> {
+  const { usesTemplate, templateFile } = step.settings;
+  if (!existing && !usesTemplate) return open();
+  const file = existing ?? resolveFile(templateFile, step.run.options);
+  try {
+    const head = await buffer(await file.read({ start: 0, end: 4 }));
+    if (head.toString('hex') === SIGNATURES[kind]) return await open(file);
+    throw failed(`this is not an ${kind} workbook, so nothing can be added to it`);
+  } catch (error) {
+    throw locate(error, { file: file.path });
+  }
 }
 
 /** The listed fields, or with none listed all of them, each with its place in the input. */

@@ -2,9 +2,8 @@ import type { Element } from '@xmldom/xmldom';
 import { failed } from '../../../../errors.js';
 import type { FileRef } from '../../../../files/file-ref.js';
 import { equalsIgnoringCase, quote } from '../../../../values/text.js';
-import { parseCellReference } from '../workbook.js';
 import { relationshipsPart } from '../xlsx-package.js';
-import type { CellStyle, EditableBook } from './editable.js';
+import { cannotCopy, createStyleResolver, type EditableBook } from './editable.js';
 import { addChild, childrenOf, MAIN_NAMESPACE, RELATIONSHIPS, XlsxParts } from './xlsx-parts.js';
 import { XlsxSheet } from './xlsx-sheet.js';
 import { XlsxStyles } from './xlsx-styles.js';
@@ -27,7 +26,6 @@ export class XlsxBook implements EditableBook {
   readonly #partOfSheet = new Map<string, string>();
   /** By part. */
   readonly #opened = new Map<string, XlsxSheet>();
-  readonly #styleNumbers = new Map<CellStyle, number>();
 
   private constructor(parts: XlsxParts) {
     this.#parts = parts;
@@ -113,30 +111,17 @@ export class XlsxBook implements EditableBook {
     if (part === undefined) throw failed(`the workbook has no template sheet ${quote(name)}`);
     const links = this.#parts.bytes.get(relationshipsPart(part))?.toString() ?? '';
     if (/Type="[^"]*\/(?!hyperlink"|printerSettings")\w+"/.test(links)) {
-      throw failed(
-        `the template sheet ${quote(name)} has pictures, charts, notes or tables, which cannot be copied`,
-      );
+      throw cannotCopy(name);
     }
     return part;
   }
 
   #load(part: string, name: string): XlsxSheet {
-    const sheet = new XlsxSheet(this.#parts.text(part), (style, current) =>
-      this.#styleNumber(style, current, name),
+    const resolve = createStyleResolver(this, name, (base, { numberFormat }) =>
+      numberFormat ? this.#styles.withFormat(base, numberFormat) : base,
     );
+    const sheet = new XlsxSheet(this.#parts.text(part), resolve);
     this.#opened.set(part, sheet);
     return sheet;
-  }
-
-  /** As in Kettle, a column's first cell settles the style of the rest. */
-  #styleNumber(style: CellStyle, current: number, ownSheet: string): number {
-    const known = this.#styleNumbers.get(style);
-    if (known !== undefined) return known;
-    const like = style.like ? parseCellReference(style.like) : undefined;
-    const base =
-      (like && this.findSheet(like.sheet ?? ownSheet)?.styleAt(like.row, like.column)) ?? current;
-    const number = style.numberFormat ? this.#styles.withFormat(base, style.numberFormat) : base;
-    this.#styleNumbers.set(style, number);
-    return number;
   }
 }

@@ -1,7 +1,14 @@
 import { failed } from '../../../../errors.js';
 import { createEscaper } from '../../xml/markup.js';
 import { columnName, columnOf } from '../workbook.js';
-import type { CellStyle, CellValue, EditableSheet } from './editable.js';
+import {
+  cannotOverwriteShared,
+  cannotPushDown,
+  type CellStyle,
+  type CellValue,
+  type EditableSheet,
+  type StyleResolver,
+} from './editable.js';
 
 const SHEET_DATA = /<sheetData\s*\/>|<sheetData\s*>([^]*)<\/sheetData>/;
 const ROW = /<row\b([^>]*?)(?:\/>|>([^]*?)<\/row>)/g;
@@ -19,9 +26,6 @@ interface Piece {
   attributes: string;
   content: string;
 }
-
-/** Gives a column's style number, from that of the first cell that it is for. */
-export type StyleResolver = (style: CellStyle, current: number) => number;
 
 /** Some writers give every element a prefix. */
 function withoutPrefix(xml: string): string {
@@ -98,7 +102,6 @@ export class XlsxSheet implements EditableSheet {
     return this.#rows.length;
   }
 
-  /** Undefined if there is no such cell. */
   styleAt(row: number, column: number): number | undefined {
     const cells = this.#open?.index === row ? this.#open.cells : this.#cellsAt(row);
     return column in cells ? styleNumberOf(cells[column]) : undefined;
@@ -110,9 +113,7 @@ export class XlsxSheet implements EditableSheet {
     const number =
       old && style.yields ? styleNumberOf(old) : this.#resolveStyle(style, styleNumberOf(old));
     if (value !== null && old && /<f\b[^>]*\sref=/.test(old.content)) {
-      throw failed(
-        `other cells share the formula in ${columnName(column)}${row + 1}, so it cannot be overwritten`,
-      );
+      throw cannotOverwriteShared(row, column);
     }
     const { attributes, content } = value === null && old ? old : pieceOf(value);
     const unstyled = old ? attributes.replace(/\ss="\d+"/, '') : attributes;
@@ -124,9 +125,7 @@ export class XlsxSheet implements EditableSheet {
     const namesRows =
       NAMES_ROWS.test(this.#tail) || this.#rows.some(({ content }) => NAMES_ROWS.test(content));
     if (start < this.#rows.length && namesRows) {
-      throw failed(
-        'rows cannot be pushed down in a sheet with formulas, merged cells, links, tables or rules',
-      );
+      throw cannotPushDown();
     }
     const lifted = this.#rows.splice(start);
     return (at) => {
