@@ -47,7 +47,10 @@ export default defineStep({
 /** Each row goes on only as its turn comes, so that later steps do not run far ahead of the child. */
 async function* passingOn(step: Step<Own>): AsyncGenerator<Batch> {
   const { inputTarget, groupSize } = step.settings;
-  if (!hasHopTo(step, inputTarget)) return yield* step.input;
+  if (!hasHopTo(step, inputTarget)) {
+    yield* step.input;
+    return;
+  }
   for await (const batch of step.input) {
     const size = groupSize > 0 ? groupSize : batch.length;
     for (let start = 0; start < batch.length; start += size) {

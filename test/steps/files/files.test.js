@@ -147,3 +147,41 @@ for (const [step, names, message] of [
   test(`fails: ${message.source}`, async () =>
     assert.match((await run(step, names)).failure.cause, message));
 }
+
+test('GetFileNames takes a folder and a mask to leave out from each row', async () => {
+  const fields = { filefield: true, filename_Field: 'from', exclude_wildcard_Field: 'to' };
+  const tags = { dynamic_include_subfolders: true, filter: { filterfiletype: 'only_files' } };
+  const outcome = await run({ type: 'GetFileNames', ...fields, ...tags }, [['C:/in', 'b.*']]);
+  assert.deepEqual(outcome.column(3), ['a.txt', 'c.log']);
+});
+
+test('GetFileNames can fail on no files, or allow it even for a required one', async () => {
+  const step = { type: 'GetFileNames', file: { name: 'C:/absent', file_required: true } };
+  assert.equal((await run({ ...step, doNotFailIfNoFile: true })).failure, undefined);
+  const { failure } = await run({ ...step, raiseAnExceptionIfNoFile: true });
+  assert.match(failure.cause, /no file matches/);
+});
+
+test('PropertyInput takes names from rows, and adds details of each file', async () => {
+  const step = {
+    ...{ type: 'PropertyInput', filefield: true, filename_Field: 'from' },
+    ...{
+      rownum: true,
+      rownum_field: 'n',
+      resetrownumber: true,
+      shortFileFieldName: 'short',
+      sizeFieldName: 'size',
+    },
+    fields: { field: { name: 'value', column: 'value' } },
+  };
+  const outcome = await run(step, [['C:/a'], ['C:/b']], { a: 'k=1', b: 'k=22' });
+  assert.deepEqual(
+    outcome.rows('Step').map((row) => row.slice(2).join(' ')),
+    ['1 0 a 3', '22 0 b 4'],
+  );
+});
+
+test('FileLocked finds no lock on an ordinary file or a missing one', async () => {
+  const step = { type: 'FileLocked', filenamefield: 'from', resultfieldname: 'locked' };
+  assert.deepEqual((await run(step, [['C:/in/a.txt'], ['C:/absent']])).column(-1), [false, false]);
+});

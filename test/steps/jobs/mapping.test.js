@@ -175,3 +175,12 @@ test('a Mapping that calls itself stops at the limit of nesting', async () => {
   const { failure } = await runKtr({ steps }, withChild({ steps }));
   assert.match(failure.cause, /nest past the limit/);
 });
+
+test('MappingInput can put its own fields first and the others by name', async () => {
+  const { fields, ...port } = input('In', 'm');
+  const child = {
+    steps: [{ ...port, fields: { ...fields, select_unspecified: true } }, output('Out')],
+  };
+  const steps = [grid('Rows', [...'zma'], [[...'zma']]), mapping('Mapping', {}), dummy('End')];
+  assert.deepEqual((await runKtr({ steps }, withChild(child))).rows('End'), [[...'maz']]);
+});
