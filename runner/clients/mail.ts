@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import { failed, messageOf } from '../errors.js';
-import { derived, flag, group, noEffect, text } from '../kettle/settings.js';
+import { choice, derived, flag, group, noEffect, text } from '../kettle/settings.js';
 import type { Attachment } from './mail-attachments.js';
 import type { Login } from './http.js';
 
@@ -11,7 +11,7 @@ const PRIORITIES: Record<string, string> = { low: '3', normal: '2' };
 
 /** What the Mail step and the MAIL entry store alike. */
 export const MAIL_SETTINGS = {
-  logsIn: flag('use_auth'),
+  logsIn: choice<boolean>('use_auth', { Y: true, N: false, Basic: true, 'No Auth': false }, false),
   security: derived(
     group({ isOn: flag('use_secure_auth'), kind: text('secureconnectiontype') }),
     ({ isOn, kind }): Security => (!isOn ? 'none' : kind.startsWith('TLS') ? 'starttls' : 'tls'),

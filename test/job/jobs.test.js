@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { LIMITS } from '../../dist/runner/limits.js';
-import { call, kjb, resultRows, runKjb } from '../support/jobs.js';
-import { grid, ktr } from '../support/kettle-xml.js';
+import { call, resultRows, runKjb } from '../support/jobs.js';
+import { grid, kjb, ktr } from '../support/kettle-xml.js';
 import { folderWith, runPath } from '../support/run.js';
 import { HERE } from '../support/text-files.js';
 
@@ -15,7 +15,7 @@ const say = (text, tags) => ({
   ...tags,
 });
 const saidIn = (log) => [...log.matchAll(/said (.*)/g)].map(([, text]) => text);
-const jobOf = (...entries) => kjb({ entries });
+const jobOf = (...entries) => kjb(entries);
 const declares = (name, value) => ({ parameters: { parameter: { name, default_value: value } } });
 const read = (folder, name) => fs.readFileSync(path.join(folder, name), 'utf8');
 
@@ -69,7 +69,7 @@ test('a variable from a step reaches as far up as its scope', async () => {
 test("a sub-job has its own folder and defaults, and leaves its parent's alone", async () => {
   const both = say('${P} ${Internal.Job.Name}');
   const files = {
-    'sub/child.kjb': kjb({ name: 'child', ...declares('P', 'own'), entries: [both] }),
+    'sub/child.kjb': kjb([both], undefined, { name: 'child', ...declares('P', 'own') }),
   };
   const job = { ...declares('P', 'default'), entries: [call('sub/child.kjb'), both] };
   assert.deepEqual(await said(job, { files }), ['own child', 'default test']);
@@ -110,7 +110,7 @@ const logTo = (name, tags) => ({
 test("a sub-job's log file holds every row's run and the jobs below, and nothing else", async () => {
   const files = {
     'rows.ktr': resultRows(['p'], [['one'], ['two']]),
-    'child.kjb': kjb({ ...declares('P'), entries: [call('inner.kjb', logTo('inner'))] }),
+    'child.kjb': kjb([call('inner.kjb', logTo('inner'))], undefined, declares('P')),
     'inner.kjb': jobOf(say('${P}'), say('in detail', { loglevel: 'Detailed' })),
     'child.log': 'said long ago\n',
   };
@@ -157,14 +157,15 @@ test('a failure inside a sub-job is the cause of the run, and is in the log file
 
 test('ABORT ends the entries that run beside it', async () => {
   const entries = [
-    { name: 'START', type: 'SPECIAL', start: true, parallel: true },
+    { name: 'Fork', type: 'SPECIAL', dummy: true, parallel: true },
     { name: 'Wait', type: 'SHELL', insertScript: true, script: 'sleep 600' },
     { name: 'Stop', type: 'ABORT', message: 'enough' },
     say('after'),
   ];
   const hops = [
-    ['START', 'Wait'],
-    ['START', 'Stop'],
+    ['START', 'Fork'],
+    ['Fork', 'Wait', 'always'],
+    ['Fork', 'Stop', 'always'],
     ['Wait', 'Say after', 'always'],
   ];
   const { failure, log } = await runKjb({ entries, hops });
@@ -181,7 +182,7 @@ const byName = (directory, jobname) => ({
 
 async function runInRepository(entry, options) {
   const root = folderWith({
-    'etl/jobs/main.kjb': kjb({ directory: '/etl/jobs', entries: [entry] }),
+    'etl/jobs/main.kjb': kjb([entry], undefined, { directory: '/etl/jobs' }),
     'etl/jobs/Near.kjb': jobOf(say('near')),
     'Shared/Load.kjb': jobOf(say('shared')),
     'etl/Shared/Load.kjb': jobOf(say('nested')),

@@ -71,7 +71,7 @@ export function reportFor({ file, entry, type, number, row, previous }, graphs, 
   if (sub) return { result: previous, variableChanges: [], child: launchOf(sub) };
   const verdict = type === 'abort' ? 0 : pick(6, 'verdict');
   const count = pick(4, 'rows');
-  const rows = count === 0 ? [] : [{ id: `${entry}/${number}`, count }];
+  const rows = count === 0 ? [] : [{ id: `${entry}/${number}/${count}`, count }];
   const errors = previous.errors + (verdict === 0 ? 1 : 0);
   const change = { name: `V${pick(3, 'name')}`, value: entry, scope: SCOPES[pick(4, 'scope')] };
   return {

@@ -3,8 +3,8 @@ import net from 'node:net';
 import path from 'node:path';
 import { test } from 'node:test';
 import { encryptPassword } from '../../dist/runner/kettle/passwords.js';
-import { call, kjb, runKjb } from '../support/jobs.js';
-import { grid, ktr } from '../support/kettle-xml.js';
+import { call, runKjb } from '../support/jobs.js';
+import { grid, kjb, ktr } from '../support/kettle-xml.js';
 import { folderWith, runKtr, samovar } from '../support/run.js';
 import { HERE } from '../support/text-files.js';
 import { certificate, HOST, listen, PASSWORD, startSmtp, USER } from './servers.js';
@@ -104,6 +104,7 @@ test('MAIL fails with the cause, and text never becomes a header', async (t) => 
   assert.match(await causeOf({ destination: 'a@a.test\r\nBcc:b@a.test' }), /not a mail address/);
   assert.match(await causeOf({ destination: '${UNSET}' }), /"\$\{UNSET\}" is not a mail address/);
   assert.match(await causeOf({ port: '${PORT}' }), /"\$\{PORT\}" is not a port number/);
+  await assert.rejects(causeOf({ use_auth: 'OAUTH' }), /<use_auth> with the value "OAUTH"/);
   assert.equal(messages.length, 0);
   const text = 'x\r\nBcc: b@a.test';
   assert.equal(await causeOf({ subject: text, replytoname: text }), undefined);
@@ -122,7 +123,7 @@ test('MAIL uses TLS from the start or by STARTTLS, with a certificate that it tr
   for (const entry of entries) {
     assert.match((await runKjb({ entries: [entry] })).failure.cause, /self-signed/);
   }
-  const job = path.join(folderWith({ 'main.kjb': kjb({ entries }) }), 'main.kjb');
+  const job = path.join(folderWith({ 'main.kjb': kjb(entries) }), 'main.kjb');
   const run = await samovar(['run', job], { env: { ...process.env, NODE_EXTRA_CA_CERTS: file } });
   assert.equal(run.code, 0, run.output);
   assert.deepEqual([implicit.messages[0].secure, upgraded.messages[0].secure], [true, true]);

@@ -48,6 +48,8 @@ function connectionPasswords(connection: XmlElement): Remark[] {
 }
 
 function partPasswords(part: Part): Remark[] {
+  // The Mail step stores the name of a field there.
+  if (part.type === 'Mail') return [];
   return textsOf(part.element)
     .filter(holdsPassword)
     .map(({ tag }) => remarkOn(part, 'password-in-file', `<${tag}> holds a password`));
