@@ -50,6 +50,7 @@ const MEANINGS = {
     ['1 > 2 ? "a" : 2 > 1 ? "b" : "c"', 'b'],
     ['1 < 2 ? "a" : 2 > 1 ? "b" : "c"', 'a'],
     ['true ? 1 : 2.0', '1.0'],
+    ["true ? 'a' : 0", 'a'],
     ['(Object) "a" instanceof String && true', 'true'],
     ['1L == 1', 'true'],
     ['new Long(1).equals(1)', 'false'],

@@ -25,6 +25,8 @@ const MEANINGS = {
     ['name.equals(same) && name.equalsIgnoreCase("ADA")', 'true'],
     ['day.getYear() + " " + day.time', '124 1709164800000'],
     ['new Date(day).getFullYear()', '2024'],
+    ['new Date(day).toLocaleDateString()', 'February 29, 2024'],
+    ['new Date(0)', 'Thu Jan 01 1970 00:00:00 GMT+0000 (UTC)'],
     ['new java.lang.String("abc").length()', '3'],
     ['(function () { var sum = 0; for each (var x in [1, 2]) sum += x; return sum; })()', '3'],
   ],
@@ -140,7 +142,7 @@ describe('ScriptValueMod', () => {
       var reader = new BufferedReader(new InputStreamReader(new FileInputStream(file), "ISO-8859-1"));
       var lines = [];
       for (var line; (line = reader.readLine()) != null; ) lines.push(line);
-      try { new FileReader(file + ".missing"); } catch (e) { lines.push(/FileNotFound/.test(e)); }`;
+      try { new FileReader(file + ".missing"); } catch (e) { lines.push(/FileNotFound/.test(e.javaException)); }`;
     assert.deepEqual(await outputOf(javaScript(script, ['lines'])), [['1', 'é,a,,end,true']]);
   });
 
@@ -162,6 +164,10 @@ describe('ScriptValueMod', () => {
       /line 2: the Java class Socket/,
     );
     await assertRefused(javaScript('java.lang.System.exit(1)'), /java.lang.System.exit/);
+    await assertRefused(
+      javaScript('var d = new java.util.Date();\nd.toInstant()'),
+      /line 2: the method toInstant/,
+    );
     await assertRefused(javaScript('sendMail("a")'), /the function sendMail/);
     await assertRefused(
       javaScript('[1].map(function () { fileExists("a") })'),

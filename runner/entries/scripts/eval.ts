@@ -1,7 +1,8 @@
 import { defineEntry } from '../../job/declaration.js';
 import type { Entry } from '../../job/entry.js';
 import { text } from '../../kettle/settings.js';
-import { checkScripts, type HostObjects } from '../../scripting/rhino/check.js';
+import type { HostObjects } from '../../scripting/rhino/check-methods.js';
+import { checkScripts } from '../../scripting/rhino/check.js';
 import { parseScript } from '../../scripting/rhino/parse.js';
 import { evaluateScript } from '../../scripting/rhino/program.js';
 import { Realm } from '../../scripting/rhino/realm.js';
@@ -60,6 +61,6 @@ function defineGlobals(realm: Realm, entry: Entry, result: JavaResult): void {
   let rows: unknown;
   Object.defineProperty(realm.global, 'rows', {
     get: () => (rows ??= bridge.wrap(result.getRows().toArray())),
-    set: (value) => (rows = value),
+    set: (value: unknown) => (rows = value),
   });
 }

@@ -89,7 +89,11 @@ const unary: Compiler = ({ children: [{ text: symbol }, node] }, scope) => {
 const ternary: Compiler = (node, scope) => {
   const branches = [node.children[2], lastOf(node)].map((one) => compileExpression(one, scope));
   const [first, second] = branches.map(({ type }) => type);
-  const common = first === second ? undefined : promoted(first, second);
+  const hasLiteral = [node.children[2], lastOf(node)].some(({ kind }) => kind === 'IntegerLiteral');
+  const staysChar =
+    hasLiteral && [first, second].includes('char') && promoted(first, second) === 'int';
+  const wider = staysChar ? 'char' : promoted(first, second);
+  const common = first === second ? undefined : wider;
   const [yes, no] = branches.map((branch) => scope.unit.convert(branch, common));
   const code = `(${compileAs(node.children[0], 'boolean', scope)} ? ${yes} : ${no})`;
   const isText = branches.every((branch) => branch.type === STRING || branch.code === 'null');

@@ -30,7 +30,7 @@ export const CASTS = {
   float: floatOf,
   double: doubleOf,
   char: charOf,
-  boolean(value: unknown): boolean {
+  boolean(this: void, value: unknown): boolean {
     if (typeof value === 'boolean') return value;
     throw new JavaException(value === null ? 'NullPointerException' : 'ClassCastException');
   },

@@ -54,6 +54,11 @@ export class JavaException extends Error {
     return name !== undefined;
   }
 
+  /** Rhino wraps what Java throws, and a script finds it here. */
+  get javaException(): this {
+    return this;
+  }
+
   getMessage(): string | null {
     return this.#detail;
   }

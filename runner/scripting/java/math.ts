@@ -17,7 +17,7 @@ const SAME_IN_JAVASCRIPT = [
 ];
 
 const DOUBLE_FUNCTIONS: Record<string, (...values: number[]) => number> = {
-  ...Object.fromEntries(SAME_IN_JAVASCRIPT.map((name) => [name, Math[name]])),
+  ...Object.fromEntries(SAME_IN_JAVASCRIPT.map((name) => [name, Math[name].bind(Math)])),
   rint: roundHalfEven,
   signum: Math.sign,
   toRadians: (degrees) => (degrees / 180) * Math.PI,

@@ -83,7 +83,7 @@ export class Bridge {
     if (value === null || value === undefined || value instanceof Int8Array) return value;
     if (Array.isArray(value)) return this.builtins.Array.from(value, (one) => this.wrap(one));
     if (value instanceof this.builtins.Object) return value;
-    const kind = isBox(value) ? 'box' : (value as object).constructor;
+    const kind = isBox(value) ? 'box' : value.constructor;
     let wrapper = this.#wrappers.get(kind);
     if (!wrapper) this.#wrappers.set(kind, (wrapper = this.#createWrapper(value)));
     return new wrapper(value);

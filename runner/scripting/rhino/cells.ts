@@ -12,6 +12,7 @@ import { fromJava, toJava, typeOfJava } from '../java/cells.js';
 import { JavaDate } from '../java/dates.js';
 import { textOf } from '../java/values.js';
 import { Wrapper, type Bridge } from './bridge.js';
+import { text } from './helpers/helper.js';
 import { LegacyValue } from './legacy-value.js';
 
 /** A field's value as a script sees it: in Rhino, an object or null, if the script can tell. */
@@ -60,10 +61,7 @@ const READERS: Partial<Record<ValueType, Reader>> = {
 /** A script variable as the value of an output field. */
 export function compileFromScript(field: Field, bridge: Bridge): (value: unknown) => Value {
   const { type } = field;
-  if (type === 'String') {
-    return (value) =>
-      value === null || typeof value === 'string' ? value : String(value as string);
-  }
+  if (type === 'String') return (value) => (value === null ? null : text(value));
   const read = READERS[type];
   return (given) => {
     const primitive = bridge.primitiveOf(given);

@@ -1,8 +1,8 @@
 import type { AnyNode } from 'acorn';
 import { SamovarError, unsupported } from '../../errors.js';
 import type { ScriptHost } from '../host.js';
-import type { Constructor } from '../java/class.js';
-import { createLibrary, hasStatic, methodNamesIn, type Library } from '../java/library.js';
+import { createLibrary, hasStatic, type Library } from '../java/library.js';
+import { checkMethods, type HostObjects } from './check-methods.js';
 import { outlineOf, visit, type Outline } from './outline.js';
 import { parseScript } from './parse.js';
 import { placeIn, type ParsedScript, type Script } from './script.js';
@@ -18,12 +18,6 @@ const UNBUILT_GLOBALS = new Map([
 
 const isClassName = (name: string) => /^[A-Z]/.test(name);
 
-/** The globals that hold Java objects, and the classes of all that can be reached from them. */
-export interface HostObjects {
-  names: readonly string[];
-  types: readonly Constructor[];
-}
-
 /** Refuses the Java classes and the functions that scripts name and that are not built. */
 export function checkScripts(
   scripts: readonly Script[],
@@ -34,13 +28,7 @@ export function checkScripts(
   const outline = outlineOf(parsed);
   const library = createLibrary(host);
   const imported: string[] = [];
-  const methods = methodNamesIn(library, objects.types);
   for (const script of parsed) {
-    checkMethods(
-      script,
-      objects.names.filter((name) => !outline.assigned.has(name)),
-      methods,
-    );
     visit(script, (node, ancestors) => {
       const parent = ancestors.at(-1);
       const path = parent?.type === 'MemberExpression' && pathOf(parent) ? undefined : pathOf(node);
@@ -61,34 +49,8 @@ export function checkScripts(
       );
     });
   }
+  checkMethods(parsed, outline, library, objects);
   return parsed;
-}
-
-/** The name that starts a chain such as `a.b().c`. */
-function startOf(node: AnyNode): string | undefined {
-  if (node.type === 'CallExpression') return startOf(node.callee);
-  if (node.type === 'MemberExpression') return startOf(node.object);
-  return node.type === 'Identifier' ? node.name : undefined;
-}
-
-/** A script's own `catch` would hide a missing method, so it is looked for before the run. */
-function checkMethods(script: ParsedScript, objects: string[], methods: Set<string>): void {
-  visit(script, (node) => {
-    if (node.type !== 'CallExpression' || node.callee.type !== 'MemberExpression') return;
-    const { computed, property, object } = node.callee;
-    const start = startOf(object) ?? '';
-    if (computed || property.type !== 'Identifier' || !objects.includes(start)) return;
-    const { name } = property;
-    if (
-      methods.has(name) ||
-      name in String.prototype ||
-      name in Array.prototype ||
-      name in Number.prototype
-    )
-      return;
-    const place = placeIn(script.name, property.loc?.start.line);
-    throw unsupported(`${place}: the method ${name}, called through ${start}, is not supported`);
-  });
 }
 
 /** As in Kettle, a syntax error fails the run that reaches it. */

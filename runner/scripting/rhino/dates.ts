@@ -3,6 +3,7 @@ import { valueDefaults } from '../../values/defaults.js';
 import { dateMask } from '../compiled.js';
 import { nowOf, type ScriptHost } from '../host.js';
 import { apply } from '../java/class.js';
+import { DATE_STYLES, stylePattern, STYLES, TIME_STYLES } from '../java/date-styles.js';
 import { JavaDate } from '../java/dates.js';
 import { defineMethod, Wrapper } from './bridge.js';
 
@@ -44,6 +45,30 @@ function parseInZone(given: unknown, zone: Zone): number {
   return instantAt(Date.parse(text + (/\dT\d/.test(text) ? 'Z' : ' UTC')), zone);
 }
 
+const english = (mask: string) => () => dateMask(mask, { locale: 'en_US' });
+const long =
+  (...tables: (typeof DATE_STYLES)[]) =>
+  () =>
+    dateMask(tables.map((table) => stylePattern(table, STYLES.LONG)).join(' '));
+
+/** Rhino writes dates with Java's formats. */
+const TEXT_MASKS = {
+  toString: english("EEE MMM dd yyyy HH:mm:ss 'GMT'Z (zzz)"),
+  toDateString: english('EEE MMM dd yyyy'),
+  toTimeString: english("HH:mm:ss 'GMT'Z (zzz)"),
+  toLocaleString: long(DATE_STYLES, TIME_STYLES),
+  toLocaleDateString: long(DATE_STYLES),
+  toLocaleTimeString: long(TIME_STYLES),
+};
+
+function defineTexts(prototype: object): void {
+  for (const [name, mask] of Object.entries(TEXT_MASKS)) {
+    defineMethod(prototype, name, function (this: Date) {
+      return Number.isNaN(this.getTime()) ? 'Invalid Date' : mask().format(this.getTime());
+    });
+  }
+}
+
 /** The context's Date, with the run's clock and time zone. */
 export function createDate(NativeDate: DateConstructor, host: ScriptHost): object {
   const { UTC, prototype } = NativeDate;
@@ -67,9 +92,6 @@ export function createDate(NativeDate: DateConstructor, host: ScriptHost): objec
 
   if (zone) moveToZone(prototype, zone);
   defineMethod(prototype, 'constructor', ScriptDate);
-  defineMethod(prototype, 'toString', function (this: Date) {
-    const mask = dateMask("EEE MMM dd yyyy HH:mm:ss 'GMT'Z (zzz)", { locale: 'en_US' });
-    return Number.isNaN(this.getTime()) ? 'Invalid Date' : mask.format(this.getTime());
-  });
+  defineTexts(prototype);
   return Object.assign(ScriptDate, { parse, UTC, prototype, now: () => nowOf(host) });
 }

@@ -22,7 +22,7 @@ export type Visitor = (node: AnyNode, ancestors: AnyNode[]) => void;
 
 /** Visits children before their parent. `ancestors` ends with the node's parent. */
 export function visit({ tree }: ParsedScript, visitor: Visitor): void {
-  fullAncestor(tree, (node, _, path) => visitor(node as AnyNode, path.slice(0, -1) as AnyNode[]));
+  fullAncestor(tree, (node, _, path) => visitor(node, path.slice(0, -1)));
 }
 
 const isFunction = (node: AnyNode) => node.type.includes('Function');
@@ -55,7 +55,7 @@ function targetsOf(node: AnyNode): (AnyNode | null | undefined)[] {
   return node.type === 'ForInStatement' || node.type === 'ForOfStatement' ? [node.left] : [];
 }
 
-function namesIn(pattern: AnyNode | null | undefined): string[] {
+export function namesIn(pattern: AnyNode | null | undefined): string[] {
   if (pattern?.type === 'Identifier') return [pattern.name];
   if (pattern?.type === 'ArrayPattern') return pattern.elements.flatMap(namesIn);
   if (pattern?.type === 'ObjectPattern') return pattern.properties.flatMap(namesIn);

@@ -68,7 +68,7 @@ export class Realm {
   /** Those that JavaScript lacks, and `replaceAll`, which Rhino's scripts know only from Java. */
   #addJavaMethods(prototype: object, names: string[]): void {
     const { bridge } = this;
-    const nativeReplaceAll = bridge.builtins.String.prototype.replaceAll as unknown;
+    const nativeReplaceAll = Reflect.get(bridge.builtins.String.prototype, 'replaceAll');
     for (const name of names.filter((one) => !(one in prototype) || one === 'replaceAll')) {
       const invoke = invokerOf(name);
       defineMethod(prototype, name, function (this: unknown, ...args: unknown[]) {

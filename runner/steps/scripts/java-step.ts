@@ -172,6 +172,10 @@ export class JavaStep extends VariableSpace {
     return BigInt(++this.#step.metrics.updated);
   }
 
+  incrementLinesRejected(): bigint {
+    return BigInt(++this.#step.metrics.rejected);
+  }
+
   getErrors(): bigint {
     return BigInt(this.#traffic.errors);
   }

@@ -89,7 +89,6 @@ class XmlObjects {
     if (left && right) return contentOf(left, false) === contentOf(right, false);
     const other = left ? b : a;
     if ((left ?? right)?.length === 0) return other === undefined;
-    // eslint-disable-next-line eqeqeq -- it is the script's own `==`
     return a == b;
   }
 }

@@ -3,8 +3,7 @@ export type Helper = (...args: unknown[]) => unknown;
 export type Helpers = Record<string, Helper>;
 
 /** JavaScript's own conversion, whatever the value. */
-export const text = (value: unknown): string =>
-  typeof value === 'string' ? value : String(value as string);
+export const text = (value: unknown): string => (typeof value === 'string' ? value : String(value));
 
 export const whole = (value: unknown): number => Math.round(Number(value)) || 0;
 
