@@ -6,6 +6,7 @@ import {
   keyedBy,
   keyReference,
   objectName,
+  reference,
   relativePath,
   rule,
   seconds,
@@ -13,6 +14,7 @@ import {
   textMap,
   time,
 } from './kind.js';
+import { runWarning } from './etljob-warnings.js';
 import { notify } from './notify.js';
 import { podTemplate, resources, secretOrConfigMap, secretOrConfigMapKey } from './pod-template.js';
 import { source } from './source.js';
@@ -59,13 +61,46 @@ const retryPolicy = z.object({
   maxBackoffSeconds: seconds('The longest wait. Default: 600.', 0).optional(),
 });
 
-const entryOverride = z.object({
-  name: text("An entry's name, at any depth. A JOB entry's name covers each entry inside it."),
-  retry: retryPolicy.optional().describe('Try the entry again, before any failure hop is taken.'),
-  deadlineSeconds: seconds(
-    'An attempt that takes longer is stopped, and counts as lost.',
+const warnings = (description: string) => z.array(runWarning).max(4).describe(description);
+
+const entryOverride = z
+  .object({
+    name: text("An entry's name, at any depth. A JOB entry's name covers each entry inside it."),
+    retry: retryPolicy.optional().describe('Try the entry again, before any failure hop is taken.'),
+    deadlineSeconds: seconds(
+      'An attempt that takes longer is stopped, and counts as lost.',
+    ).optional(),
+    resources: resources.optional().describe('Replaces `podTemplate.resources` for its pods.'),
+    singlePod: z
+      .boolean()
+      .optional()
+      .describe(
+        'Run it in one pod: all the entries of a sub-job, or all the steps of a transformation.',
+      ),
+    command: z
+      .array(z.string())
+      .min(1)
+      .max(256)
+      .optional()
+      .describe(
+        'A program and its arguments, to run in place of the entry, whatever its type. Variables are substituted.',
+      ),
+    image: text('The image in which `command` runs. It needs `sh` and `sleep`.').optional(),
+    tolerate: warnings(
+      'Warnings that are normal for this entry, and are not raised for it.',
+    ).optional(),
+  })
+  .meta(rule('!has(self.image) || has(self.command)', 'image needs a command'));
+
+const logArchive = z.object({
+  url: z
+    .string()
+    .max(512)
+    .regex(/^s3:\/\/[^@/]+(\/.*)?$/)
+    .describe('`s3://bucket/folder`. Each run gets a folder under it.'),
+  secretRef: reference(
+    "A Secret with the keys of `source.s3.secretRef`. Default: the pod's own environment and identity.",
   ).optional(),
-  resources: resources.optional().describe('Replaces `podTemplate.resources` for its pods.'),
 });
 
 const placement = z
@@ -77,9 +112,11 @@ const placement = z
         '`Auto`, the default, gives pods only to steps with copies, partitions or a cluster schema.',
       ),
     entries: z
-      .enum(['PodPerEntry', 'SinglePod'])
+      .enum(['PodPerEntry', 'ShareLight', 'SinglePod'])
       .optional()
-      .describe('`SinglePod` runs the whole job, steps too, in one pod. Default: `PodPerEntry`.'),
+      .describe(
+        '`ShareLight` gives one pod to each stretch of light entries; `SinglePod` runs the whole job, steps too, in one. Default: `PodPerEntry`.',
+      ),
   })
   .meta({
     description: 'How the work is spread over pods.',
@@ -165,6 +202,8 @@ const control = {
     .optional()
     .describe('Names. Runs in one namespace that share one take turns, first come first served.'),
   notify: notify.optional(),
+  failOn: warnings('Fail a run that would succeed with one of these warnings.').optional(),
+  logArchive: logArchive.optional().describe("Keep every pod's log in S3."),
   suspend: z.boolean().optional().describe('Start no further entry. Running ones finish.'),
   retry: retryPolicy.optional().describe('When the run fails, resume it at the failed entry.'),
   deadlineSeconds: seconds('The run fails if it takes longer, retries included.').optional(),
@@ -192,8 +231,8 @@ export const etlJobSpec = z
   .meta({
     description: 'What to run, and how.',
     ...rule(
-      "!(has(self.entries) && self.entries.exists(e, has(e.resources)) && has(self.placement) && has(self.placement.entries) && self.placement.entries == 'SinglePod')",
-      'entries have no resources of their own under placement.entries: SinglePod',
+      "!has(self.entries) || self.file.lowerAscii().endsWith('.kjb') || self.entries.all(e, !has(e.command))",
+      'a command can only replace an entry of a job',
     ),
   });
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { conditions } from './conditions.js';
+import { runWarning } from './etljob-warnings.js';
 import { count, text, textMap, time } from './kind.js';
 import { pin } from './source.js';
 
@@ -14,6 +15,12 @@ const stepStatus = z.object({
   rejected: count('Rows sent down an error hop.'),
   errors: count('Errors.'),
   seconds: z.number().describe('How long it ran.'),
+  state: z
+    .enum(['Working', 'WaitingForInput', 'WaitingForOutput', 'Done', 'Stopped'])
+    .describe('What it did when it was last seen.'),
+  rowsPerSecond: count('Its speed: lately while it runs, and on average once it has ended.'),
+  outputFill: count('How full the fullest rowset that it writes is, in percent.'),
+  pod: text("Its pod, if that is not the entry's own.").optional(),
 });
 
 const entryStatus = z.object({
@@ -26,6 +33,9 @@ const entryStatus = z.object({
     ),
   attempts: count('How often it was started, over all loop rounds and retries.'),
   failures: count('How many of those failed or were lost.').optional(),
+  handledFailures: count('How many failures the job went on from.').optional(),
+  movedRows: count('Rows that passed between its steps, over all rounds.').optional(),
+  rejectedRows: count('Rows sent down error hops, over all rounds.').optional(),
   pod: text("The last attempt's pod."),
   startedAt: time('When the last attempt started.'),
   finishedAt: time('When it ended.').optional(),
@@ -53,6 +63,7 @@ const attempt = z.object({
   retries: count('How many attempts at it came before.'),
   notBefore: time('The end of its back-off.').optional(),
   pod: text('Its pod, once it is admitted.').optional(),
+  group: text('What it shares its pod with.').optional(),
   startedAt: time('When it was admitted.').optional(),
   fragments: count('How many pods its transformation needs, its own included.').optional(),
   fragmentsStartedAt: time('When those were admitted.').optional(),
@@ -68,7 +79,8 @@ const run = z.object({
   state: text("The job machine's position and variables, as JSON.").optional(),
   graphs: z.array(z.string()).optional().describe('The keys of the jobs that it has loaded.'),
   carriedFiles: text('The object that lists its carried files.').optional(),
-  sharedPod: text('The pod that takes the next attempt.').optional(),
+  sharedPods: textMap('For each group, the pod that takes its next attempt.').optional(),
+  archiveProblem: text('Why some of the log was not archived.').optional(),
   deadlineFrom: time('When the deadline began to count. Absent while suspended.').optional(),
   draining: z.boolean().optional().describe('Pods of an attempt that was given up may still run.'),
   commitInDoubt: z.boolean().optional().describe('Only a person may retry it.'),
@@ -110,6 +122,12 @@ export const etlJobStatus = z
     variables: textMap("The top job's parameters, and the variables set in it.").optional(),
     entries: z.array(entryStatus).optional().describe('Each entry that has started, once.'),
     failure: failure.optional().describe('Why the run failed.'),
+    warnings: z
+      .array(runWarning)
+      .optional()
+      .describe('What is amiss although the job succeeded. `message` has the details.'),
+    logArchive: text("The folder in S3 that holds the run's log.").optional(),
+    diagrams: text("The ControllerRevision that holds the drawings of the run's files.").optional(),
     files: z
       .object({
         count: count('How many.'),

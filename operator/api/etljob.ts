@@ -20,6 +20,7 @@ export const ETL_JOB: Kind = {
     { name: 'File', type: 'string', jsonPath: '.spec.file' },
     { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
     { name: 'Reason', type: 'string', jsonPath: '.status.conditions[?(@.type=="Ready")].reason' },
+    { name: 'Warnings', type: 'string', jsonPath: '.status.warnings' },
     { name: 'Run', type: 'integer', jsonPath: '.status.runNumber', priority: 1 },
     { name: 'Finished', type: 'date', jsonPath: '.status.finishedAt' },
     { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },

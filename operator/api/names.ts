@@ -8,9 +8,11 @@ export const LABELS = {
   job: `${GROUP}/job`,
   run: `${GROUP}/run`,
   attempt: `${GROUP}/attempt`,
-  /** `prepare`, `entry`, `steps` or `job`. */
+  /** `prepare`, `entry` or `steps`. */
   role: `${GROUP}/role`,
   entry: `${GROUP}/entry`,
+  /** On the ControllerRevision that holds a run's diagrams: the run's id. */
+  diagramsOf: `${GROUP}/diagrams-of`,
 } as const;
 
 export const ANNOTATIONS = {

@@ -11,38 +11,63 @@ import type { RunOptions } from '../../runner/options.js';
 import { FOLDERS, SOURCE_ROOT } from '../../runner/pod/layout.js';
 import type { EtlJobSpec } from '../api/etljob-spec.js';
 import type { Pin } from '../api/source.js';
-import { inputOf, pathOf, sourceInputs } from './inputs.js';
+import { archiveInputs, inputOf, pathOf, sourceInputs } from './inputs.js';
 
 const PLACEMENTS = { Auto: 'auto', PodPerStep: 'per-step', SinglePod: 'single' } as const;
 const ON_EMPTY = { Fail: 'fail', Skip: 'skip' } as const;
+
+/** What the run adds to its spec for one attempt. */
+interface Situation {
+  carriedFiles?: string;
+  /** The run's folder in the archive. */
+  logArchive?: string;
+  singlePod?: boolean;
+  pin?: Pin;
+}
 
 /** Without an entry, the assignment is to prepare the run. */
 export function buildAssignment(
   spec: EtlJobSpec,
   entry: EntryAssignment | undefined,
-  carriedFiles?: string,
-  pin?: Pin,
+  situation: Situation,
 ): Assignment {
   return create(AssignmentSchema, {
-    settings: settingsOf(spec),
-    carriedFiles,
+    settings: settingsOf(spec, situation),
+    carriedFiles: situation.carriedFiles,
     work: entry
       ? { case: 'entryJson', value: JSON.stringify(entry) }
-      : { case: 'prepare', value: preparationOf(spec, pin) },
+      : { case: 'prepare', value: preparationOf(spec, situation.pin) },
   });
 }
 
-function settingsOf(spec: EtlJobSpec): MessageInitShape<typeof RunSettingsSchema> {
+function settingsOf(
+  spec: EtlJobSpec,
+  { logArchive, singlePod }: Situation,
+): MessageInitShape<typeof RunSettingsSchema> {
   const { variablesFrom = [], connections = [] } = spec;
+  const [credentialsFolder] = archiveInputs(spec).map(pathOf);
+  const options: RunOptions = { ...optionsOf(spec), ...(singlePod && { placement: 'single' }) };
   return {
-    optionsJson: JSON.stringify(optionsOf(spec)),
+    optionsJson: JSON.stringify(options),
     logLevel: spec.logLevel ?? 'Basic',
     variables: { ...javaDefaults(spec), ...spec.variables },
     variableFolders: variablesFrom.map((one) => pathOf(inputOf(one))),
     laidFiles: laidFilesOf(spec),
     connections: Object.fromEntries(connections.map((one) => [one.name, pathOf(inputOf(one))])),
     workspace: spec.workspace !== undefined,
+    commands: commandsOf(spec),
+    logArchive: logArchive === undefined ? undefined : { url: logArchive, credentialsFolder },
   };
+}
+
+function commandsOf({ entries = [] }: EtlJobSpec) {
+  const replaced = entries.filter((entry) => entry.command);
+  return Object.fromEntries(
+    replaced.map(
+      ({ name, command, image }) =>
+        [name, { words: command, hasOwnImage: Boolean(image) }] as const,
+    ),
+  );
 }
 
 export function optionsOf(spec: EtlJobSpec): RunOptions {
@@ -86,7 +111,13 @@ export function laidFilesOf({ files = [], kettleProperties, jdbcProperties }: Et
 function preparationOf(spec: EtlJobSpec, pin?: Pin): MessageInitShape<typeof PreparationSchema> {
   const { inline, git, s3 } = spec.source;
   const [mounted] = sourceInputs(spec).map(pathOf);
-  const what = { file: spec.file, parameters: spec.parameters, arguments: spec.arguments };
+  const namedEntries = spec.entries?.map(({ name }) => name);
+  const what = {
+    file: spec.file,
+    parameters: spec.parameters,
+    arguments: spec.arguments,
+    namedEntries,
+  };
   if (pin) return { ...what, source: { case: 'bundle', value: pin } };
   if (inline) return { ...what, source: { case: 'inline', value: { files: inline } } };
   if (s3) return { ...what, source: { case: 's3Url', value: s3.url } };

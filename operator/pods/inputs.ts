@@ -37,7 +37,11 @@ export function runInputs(spec: EtlJobSpec): Input[] {
   const { variablesFrom = [], files = [], connections = [] } = spec;
   const properties = [spec.kettleProperties ?? [], spec.jdbcProperties ?? []].flat();
   const references = [...variablesFrom, ...files, ...connections, ...properties];
-  return [...references.map(inputOf), ...secretsOfTemplate(spec)];
+  return [...references.map(inputOf), ...archiveInputs(spec), ...secretsOfTemplate(spec)];
+}
+
+export function archiveInputs({ logArchive }: EtlJobSpec): Input[] {
+  return logArchive?.secretRef ? [inputOf({ secretRef: logArchive.secretRef })] : [];
 }
 
 /** What only the pod that fetches the source mounts. */

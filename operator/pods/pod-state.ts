@@ -4,6 +4,7 @@ import type { KubeObject } from '../kube/collection.js';
 
 export const PODS = { apiVersion: 'v1', kind: 'Pod', plural: 'pods' };
 export const CONTAINER = 'runner';
+export const COMMAND_CONTAINER = 'command';
 
 /** How long a pod that is told to end has to roll back. */
 export const GRACE_SECONDS = 30;
@@ -47,7 +48,11 @@ export function podStateOf({ metadata, status = {} }: Pod): PodState {
   const { name, namespace, uid, labels, deletionTimestamp } = metadata;
   const owner = metadata.ownerReferences?.find((one) => one.controller);
   const container = status.containerStatuses?.find((one) => one.name === CONTAINER)?.state;
-  const hasEnded = container?.terminated ?? ['Succeeded', 'Failed'].includes(status.phase ?? '');
+  const sidecar = status.initContainerStatuses?.find(
+    (one) => one.name === COMMAND_CONTAINER,
+  )?.state;
+  const haveExited = container?.terminated !== undefined && !sidecar?.running;
+  const hasEnded = haveExited || ['Succeeded', 'Failed'].includes(status.phase ?? '');
   const stage = hasEnded ? 'ended' : container?.running ? 'running' : 'starting';
   return {
     name,
@@ -59,7 +64,7 @@ export function podStateOf({ metadata, status = {} }: Pod): PodState {
     createdAt: Date.parse(metadata.creationTimestamp),
     deletedAt: deletionTimestamp ? Date.parse(deletionTimestamp) : undefined,
     trouble: hasEnded ? howItEnded(status) : whyItWaits(status),
-    hopeless: HOPELESS.includes(container?.waiting?.reason ?? ''),
+    hopeless: [container, sidecar].some((one) => HOPELESS.includes(one?.waiting?.reason ?? '')),
   };
 }
 
@@ -82,12 +87,29 @@ function howItEnded(status: V1PodStatus): Trouble {
   return { reason: 'PodLost', cause, logTail };
 }
 
-function whyItWaits({ conditions = [], containerStatuses = [] }: V1PodStatus): Trouble | undefined {
-  const unscheduled = conditions.find((one) => one.type === 'PodScheduled' && one.status === 'False');
+function whyItWaits(status: V1PodStatus): Trouble | undefined {
+  const { conditions = [], initContainerStatuses = [], containerStatuses = [] } = status;
+  const unscheduled = conditions.find(
+    (one) => one.type === 'PodScheduled' && one.status === 'False',
+  );
   if (unscheduled) {
     return { reason: 'PodUnschedulable', cause: `cannot be scheduled: ${unscheduled.message}` };
   }
-  const waiting = containerStatuses.find((one) => one.state?.waiting?.message)?.state?.waiting;
+  const refusal = initContainerStatuses.find(
+    (one) => one.lastState?.terminated?.reason === 'StartError',
+  );
+  if (refusal) {
+    return {
+      reason: 'PodCannotStart',
+      cause: `could not start: ${refusal.lastState?.terminated?.message}`,
+    };
+  }
+  const waiting = [...initContainerStatuses, ...containerStatuses].find(
+    (one) => one.state?.waiting?.message,
+  )?.state?.waiting;
   if (!waiting) return undefined;
-  return { reason: 'PodCannotStart', cause: `cannot start (${waiting.reason}): ${waiting.message}` };
+  return {
+    reason: 'PodCannotStart',
+    cause: `cannot start (${waiting.reason}): ${waiting.message}`,
+  };
 }

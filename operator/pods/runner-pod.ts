@@ -1,4 +1,5 @@
 import type { V1Container, V1EnvVar, V1PodSpec, V1Volume } from '@kubernetes/client-node';
+import { SIDECAR_SCRIPT } from '../../runner/pod/command/sidecar.js';
 import { FOLDERS, MOUNTS, RUN_ROOT } from '../../runner/pod/layout.js';
 import type { EtlJobSpec } from '../api/etljob-spec.js';
 import { ETL_JOBS } from '../api/etljob.js';
@@ -6,7 +7,7 @@ import { ANNOTATIONS, LABELS, labelValue, uniqueName } from '../api/names.js';
 import type { PodTemplate, Resources } from '../api/pod-template.js';
 import { ownedBy, type Draft, type KubeObject } from '../kube/collection.js';
 import { mountInputs, runInputs, sourceInputs } from './inputs.js';
-import { CONTAINER, GRACE_SECONDS, type Pod } from './pod-state.js';
+import { COMMAND_CONTAINER, CONTAINER, GRACE_SECONDS, type Pod } from './pod-state.js';
 
 const RUNNER_USER = 65532;
 const ROOT_VOLUME = 'samovar-root';
@@ -29,6 +30,8 @@ export interface PodRequest {
   /** After its attempt it waits for another. */
   shared?: boolean;
   resources?: Resources;
+  /** The user's own, in which its entry's command runs. That container gets the `resources`. */
+  commandImage?: string;
 }
 
 export function accessSecretName(job: KubeObject, run: string): string {
@@ -70,9 +73,24 @@ export function buildRunnerPod(
     },
     spec: {
       ...podSettingsOf(template),
+      initContainers: request.commandImage ? [sidecarOf(container, request)] : undefined,
       containers: [container],
       volumes: [...volumes, ...((template.volumes ?? []) as V1Volume[])],
     },
+  };
+}
+
+/** As a sidecar it has started before the runner does, and is ended when the runner ends. */
+function sidecarOf(runner: V1Container, { commandImage, resources }: PodRequest): V1Container {
+  return {
+    ...runner,
+    name: COMMAND_CONTAINER,
+    image: commandImage,
+    restartPolicy: 'Always',
+    command: ['sh', '-c', SIDECAR_SCRIPT],
+    args: undefined,
+    resources: (resources as V1Container['resources']) ?? runner.resources,
+    volumeMounts: runner.volumeMounts?.filter(({ mountPath }) => mountPath !== MOUNTS.access),
   };
 }
 
@@ -104,6 +122,7 @@ export function podSettingsOf(template: PodTemplate): Partial<V1PodSpec> {
 
 function containerOf(spec: EtlJobSpec, template: PodTemplate, request: PodRequest): V1Container {
   const { name, run, attempt, fragment, shared, role } = request;
+  const ownResources = request.commandImage ? undefined : request.resources;
   const home = `${RUN_ROOT}/${FOLDERS.home}`;
   const fixed = { HOME: home, KETTLE_HOME: home, TMPDIR: '/tmp', TZ: spec.timeZone ?? 'UTC' };
   const bucketSecret = role === 'prepare' && spec.source.s3?.secretRef;
@@ -122,7 +141,7 @@ function containerOf(spec: EtlJobSpec, template: PodTemplate, request: PodReques
       ...((template.env ?? []) as V1EnvVar[]),
     ],
     envFrom: [...(template.envFrom ?? []), ...(bucketSecret ? [{ secretRef: bucketSecret }] : [])],
-    resources: (request.resources ?? template.resources) as V1Container['resources'],
+    resources: (ownResources ?? template.resources) as V1Container['resources'],
     // This brings the last lines of a killed pod's log, with no right to read logs.
     terminationMessagePolicy: 'FallbackToLogsOnError',
     securityContext: CONTAINER_SECURITY,

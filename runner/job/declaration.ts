@@ -27,6 +27,8 @@ export interface EntryDeclaration<S = unknown> {
   settings: Shape;
   /** Refuses what single settings cannot: combinations, scripts, database types. */
   validate?(context: EntryContext<S>): void | Promise<void>;
+  /** It runs in place of an entry of another type, whose settings mean nothing to it. */
+  isStandIn?: boolean;
   /** Whether it changes anything outside the run, or runs what may. */
   writes?: boolean;
   /** How it differs from an ordinary entry. This must not depend on variables. */
@@ -50,4 +52,5 @@ export function defineEntry<const S extends Shape>(
 /** Kettle ids and how to load their declarations. A run loads only the entries that it uses. */
 export type EntryRegistry = Record<string, () => Promise<{ default: EntryDeclaration }>>;
 
-export type FindEntry = (id: string) => Promise<EntryDeclaration | undefined>;
+/** By its name, a host may put something else in an entry's place. */
+export type FindEntry = (id: string, name?: string) => Promise<EntryDeclaration | undefined>;

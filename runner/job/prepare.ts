@@ -78,13 +78,14 @@ export async function prepareEntry(
 ): Promise<PreparedEntry> {
   const { name, type, element } = model;
   try {
-    const declaration = await findEntry(type);
+    const declaration = await findEntry(type, name);
     if (!declaration) throw unsupported(`the job entry type ${type} is not supported`);
     const shape = group(declaration.settings);
     const settings = shape.read(element, variables);
     await declaration.validate?.({ settings, name, job, variables, options });
     const known = [...COMMON_ENTRY_TAGS, ...shape.tags.map((note) => note.path)];
-    return { model, declaration, settings, unknownTags: unknownTags(element, known) };
+    const unknown = declaration.isStandIn ? new Map<string, number>() : unknownTags(element, known);
+    return { model, declaration, settings, unknownTags: unknown };
   } catch (error) {
     throw locate(error, { file: job.file, line: element.line, entry: name });
   }

@@ -20,21 +20,31 @@ export class Planner {
   /** Set if a pod or the link broke down. It stands in for whatever the entry makes of that. */
   breakdown?: ReportDraft['outcome'];
   readonly fileChanges: string[] = [];
+  archiveProblem?: string;
 
   constructor(work: Work, progress: ProgressReporter) {
     this.#work = work;
     this.#progress = progress;
   }
 
-  async distribute(request: TransformationRequest, plan: Plan, host: Host): Promise<FragmentReport[]> {
+  async distribute(
+    request: TransformationRequest,
+    plan: Plan,
+    host: Host,
+  ): Promise<FragmentReport[]> {
     const { session, attempt } = this.#work;
     const rowsets = new Attempt(session.store.connection, attempt);
-    const unwatch = rowsets.watchProgress((_, metrics) => this.#progress.note(metrics as StepMetrics[]));
+    const unwatch = rowsets.watchProgress((_, metrics) =>
+      this.#progress.note(metrics as StepMetrics[]),
+    );
     try {
       await rowsets.create();
       const reports = await this.#run({ request, plan, level: host.log.level }, host);
       // The operator removes them if this fails, and the rows are where they belong either way.
-      await Promise.allSettled([rowsets.delete(), session.store.objects.delete(OBJECT_NAMES.plan(attempt))]);
+      await Promise.allSettled([
+        rowsets.delete(),
+        session.store.objects.delete(OBJECT_NAMES.plan(attempt)),
+      ]);
       return reports;
     } catch (error) {
       this.breakdown ??= { case: 'lost', value: messageOf(error) };
@@ -53,7 +63,7 @@ export class Planner {
       const names = fragment.copies.slice(0, 3).map((id) => copies[id].step);
       return names.join(', ').slice(0, 200);
     });
-    await this.#progress.askForPods(titles);
+    await this.#progress.askForPods(titles, shared.plan);
 
     const own = checkLink(await runLinked(this.#work, shared, 0, host));
     setMaxListeners(0, session.signal);
@@ -64,7 +74,12 @@ export class Planner {
   /** If the fragment's pod dies first, the operator ends this wait. */
   async #reportOf(task: string): Promise<FragmentReport> {
     const { session } = this.#work;
-    const { outcome, fileChanges, logTail } = await session.awaitValue('part', task, ReportSchema);
+    const { outcome, fileChanges, logTail, archiveProblem } = await session.awaitValue(
+      'part',
+      task,
+      ReportSchema,
+    );
+    this.archiveProblem ||= archiveProblem;
     if (logTail) session.log.keep(`${logTail}\n`);
     if (outcome.case !== 'fragmentObject') {
       this.breakdown ??= outcome;

@@ -1,4 +1,5 @@
 import { formatLogRecord, Logger, logToConsole, type LogLevel } from '../telemetry/log.js';
+import type { LogArchive } from './log-archive.js';
 import type { Secrets } from './secrets.js';
 
 const TAIL_LINES = 20;
@@ -8,6 +9,7 @@ const TAIL_CHARACTERS = 2000;
 export class PodLog {
   readonly #secrets: Secrets;
   #tail = '';
+  archive?: LogArchive;
 
   constructor(secrets: Secrets) {
     this.#secrets = secrets;
@@ -21,7 +23,9 @@ export class PodLog {
     return new Logger((plain) => {
       const record = { ...plain, message: this.#secrets.redact(plain.message) };
       logToConsole(record);
-      this.keep(formatLogRecord(record));
+      const lines = formatLogRecord(record);
+      this.keep(lines);
+      this.archive?.add(lines);
     }, level);
   }
 

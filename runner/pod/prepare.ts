@@ -1,16 +1,18 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Preparation } from '../../proto/generated/samovar/v1/control_pb.js';
-import { findEntry } from '../entries/registry.js';
 import { cannotLoad } from '../errors.js';
-import type { JobLaunch } from '../job/assignment.js';
 import { acceptPreflight, preflight, warnOfUndeclaredParameters } from '../job/preflight.js';
+import type { PreflightReport } from '../job/preflight.js';
 import { prepareJob } from '../job/prepare.js';
+import { runningEntries } from '../kettle/job.js';
 import type { VariableValues } from '../kettle/variables.js';
-import type { LogLevel } from '../telemetry/log.js';
+import type { Logger, LogLevel } from '../telemetry/log.js';
 import { OBJECT_NAMES } from '../transport/control/run-objects.js';
 import { findCharset } from '../values/charsets.js';
 import { configureValues } from '../values/defaults.js';
+import { findEntryOrCommand } from './command/find-entry.js';
+import { drawFiles } from './diagrams.js';
 import { MOUNTS, SOURCE_ROOT } from './layout.js';
 import { launchOfTransformation } from './lone-transformation.js';
 import { persistently } from './session.js';
@@ -30,25 +32,41 @@ export async function prepareRun(work: Work, preparation: Preparation): Promise<
   await fs.rm(scratch, { recursive: true });
   await persistently(() => workplace.enter(assignment));
 
-  const launch = await loadLaunch(work, preparation, commit ?? digest);
+  const { launch, diagrams } = await loadRun(work, preparation, commit ?? digest);
   const launchJson = JSON.stringify(await persistently(() => sealScope(session, launch)));
-  return { outcome: { case: 'prepared', value: { digest, commit, launchJson } } };
+  const diagramsJson = JSON.stringify(diagrams);
+  return { outcome: { case: 'prepared', value: { digest, commit, launchJson, diagramsJson } } };
 }
 
-async function loadLaunch(work: Work, preparation: Preparation, pin: string): Promise<JobLaunch> {
+async function loadRun(work: Work, preparation: Preparation, pin: string) {
   const settings = work.assignment.settings!;
   const environment = await readEnvironment(settings);
   checkDefaults(environment);
   const options = await readOptions(settings);
+  const findEntry = findEntryOrCommand(settings.commands);
   const host = { ...hostOf(work, settings.logLevel as LogLevel), findEntry, options, environment };
   const { file, parameters } = preparation;
-  const model = acceptPreflight(await preflight(path.join(SOURCE_ROOT, file), parameters, host));
+  const report = await preflight(path.join(SOURCE_ROOT, file), parameters, host);
+  const model = acceptPreflight(report);
+  warnOfUnknownEntries(report, preparation.namedEntries, host.log);
   warnOfUndeclaredParameters(model, parameters, host.log);
   host.log.basic(`Loaded ${file} from ${pin}`);
   const request = { variables: environment, parameters, arguments: preparation.arguments };
-  return 'copies' in model
-    ? prepareJob(model, request, host)
-    : launchOfTransformation(model, request);
+  const launch =
+    'copies' in model
+      ? await prepareJob(model, request, host)
+      : launchOfTransformation(model, request);
+  return { launch, diagrams: await drawFiles(report) };
+}
+
+/** Only a warning, since the entry may be in a job whose path is worked out during the run. */
+function warnOfUnknownEntries({ models }: PreflightReport, named: string[], log: Logger): void {
+  const known = [...models.values()].flatMap((model) =>
+    'copies' in model ? runningEntries(model).map(({ name }) => name) : path.basename(model.file),
+  );
+  for (const name of named.filter((one) => !known.includes(one))) {
+    log.warn(`spec.entries names "${name}", which is in none of the jobs that are known so far`);
+  }
 }
 
 /** Java would take a misspelt zone for GMT, and every date would be wrong in silence. */

@@ -9,6 +9,7 @@ import {
 import { describeFailure, failed, messageOf, SamovarError, toFailure } from '../errors.js';
 import { BadObject, OBJECT_NAMES } from '../transport/control/run-objects.js';
 import { fragmentTask, MOUNTS } from './layout.js';
+import { LogArchive } from './log-archive.js';
 import { PodLog } from './pod-log.js';
 import { Secrets } from './secrets.js';
 import { persistently, Session, type PodTask } from './session.js';
@@ -50,7 +51,7 @@ async function nextAttempt(session: Session, last: string): Promise<string | und
 }
 
 async function serveAttempt(session: Session, workplace: Workplace, attempt: string) {
-  const { store, task } = session;
+  const { store, task, log } = session;
   const key = task.fragment ? fragmentTask(attempt, task.fragment) : attempt;
   if (!(await persistently(store.claimer(key)))) throw failed(`another pod has claimed ${key}`);
 
@@ -58,6 +59,8 @@ async function serveAttempt(session: Session, workplace: Workplace, attempt: str
   try {
     const bytes = await persistently(() => store.objects.get(OBJECT_NAMES.assignment(attempt)));
     const assignment = fromBinary(AssignmentSchema, bytes);
+    const destination = assignment.settings?.logArchive;
+    log.archive ??= destination && new LogArchive(destination, task.name);
     report = create(ReportSchema, await perform({ session, workplace, attempt, assignment }));
     if (toBinary(ReportSchema, report).length > LARGEST_REPORT) {
       throw failed(`its variables and sub-job take more than the limit of ${LARGEST_REPORT} bytes`);
@@ -68,7 +71,9 @@ async function serveAttempt(session: Session, workplace: Workplace, attempt: str
   const { outcome } = report;
   if (outcome.case === 'lost') outcome.value = session.secrets.redact(outcome.value);
   const brokeDown = ['lost', 'stateLost', 'failureJson'].includes(outcome.case!);
-  if (brokeDown) report.logTail = session.log.tail;
+  if (brokeDown) report.logTail = log.tail;
+  await log.archive?.flush();
+  report.archiveProblem ||= session.secrets.redact(log.archive?.problem ?? '');
   await persistently(() =>
     store.write(task.fragment ? 'part' : 'report', key, ReportSchema, report),
   );

@@ -3,12 +3,9 @@ import type { Assignment, ReportSchema } from '../../proto/generated/samovar/v1/
 import { failed, messageOf, type Failure } from '../errors.js';
 import { findStep } from '../steps/registry.js';
 import type { LogLevel } from '../telemetry/log.js';
-import type { StepMetrics } from '../transformation/outcome.js';
 import type { Host } from '../transformation/run.js';
 import { persistently, type Session } from './session.js';
 import type { Workplace } from './workplace.js';
-
-const MOST_STEPS = 200;
 
 /** One claimed task of a pod. */
 export interface Work {
@@ -34,12 +31,11 @@ export function hostOf({ session, attempt }: Work, level: LogLevel): Host {
 
 export function redactFailure({ secrets }: Session, failure: Failure): Failure {
   const { cause, file } = failure;
-  return { ...failure, cause: secrets.redact(cause).slice(0, 8192), file: file && secrets.redact(file) };
-}
-
-export function stepCounts(metrics: StepMetrics[]) {
-  const isKept = (step: StepMetrics, index: number) => index < MOST_STEPS - 10 || step.errors > 0;
-  return metrics.filter(isKept).slice(0, MOST_STEPS);
+  return {
+    ...failure,
+    cause: secrets.redact(cause).slice(0, 8192),
+    file: file && secrets.redact(file),
+  };
 }
 
 export function causeOfEnd({ task, signal }: Session): string {

@@ -8,6 +8,8 @@ export interface RowsetWriter {
   /** Waits while the rowset is full. One batch always fits, whatever its size. */
   write(batch: Batch): Promise<void>;
   end(): Promise<void>;
+  /** The rows that the reader has yet to take, as a share of its capacity. It may pass 1. */
+  readonly fill: number;
 }
 
 export interface RowsetReader {

@@ -33,13 +33,14 @@ export async function executeFragment(
   const fail = (error: unknown) => reportFailure(run, log, error);
   link?.onStop((stop) => run.accept(stop));
   const interruption = signal && addAbortListener(signal, () => fail(signal.reason));
+  let steps: RunningStep[] = [];
   const progress = setInterval(() => {
     run.updateTimes();
-    onProgress?.(run.report.metrics);
+    onProgress?.(steps.map((step) => step.liveMetrics));
   }, PROGRESS_MS);
 
   try {
-    const steps = createSteps(prepared, plan, fragment, run, link);
+    steps = createSteps(prepared, plan, fragment, run, link);
     await runPhases(steps, run, context);
     if (prepared.request.captureRows) run.report.captures = steps.map((step) => step.capture);
   } catch (error) {

@@ -83,6 +83,8 @@ export interface StepMetrics extends Counters {
   starvedSeconds: number;
   /** Which of the two it waits for now. */
   waiting?: 'output' | 'input';
+  /** In live metrics: how full the fullest rowset that it writes is, from 0 to 1. */
+  outputFill?: number;
 }
 
 export interface CopyCapture {

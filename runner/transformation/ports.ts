@@ -13,6 +13,8 @@ export interface Ports {
   hops: HopWriter[];
   /** Notified when a lane changes. */
   changed: Wakeup;
+  /** How full the fullest rowset that it writes is, from 0 to 1. */
+  outputFill: () => number;
 }
 
 /** Opens a fragment's rowsets: in memory where both ends are in it, else through the link. */
@@ -37,12 +39,14 @@ export class PortOpener {
 
     const outgoing = rowsets.filter((rowset) => rowset.writer === copy.id);
     const targets = new Set(outgoing.map((rowset) => copies[rowset.reader].step));
+    const writers = new Map(outgoing.map((rowset) => [rowset, this.#writer(rowset)]));
     const hops = [...targets].map((target) => {
       const own = outgoing.filter((rowset) => copies[rowset.reader].step === target);
-      const outlets = own.map((rowset) => new Outlet(this.#writer(rowset), rowset.capacity));
+      const outlets = own.map((rowset) => new Outlet(writers.get(rowset)!, rowset.capacity));
       return new HopWriter(target, outlets, own[0].partitioning);
     });
-    return { lanes, hops, changed };
+    const fills = () => [...writers.values()].map((writer) => writer.fill);
+    return { lanes, hops, changed, outputFill: () => Math.min(1, Math.max(0, ...fills())) };
   }
 
   #reader(rowset: RowsetPlan): RowsetReader {

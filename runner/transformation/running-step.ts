@@ -33,6 +33,7 @@ export class RunningStep implements Step {
   readonly metrics: StepMetrics;
   readonly run: FragmentRun;
   readonly output: Outputs;
+  readonly #outputFill: () => number;
   readonly #declaration: StepDeclaration;
   readonly #infoInputs: readonly string[];
   readonly #inputs: Inputs;
@@ -54,6 +55,7 @@ export class RunningStep implements Step {
     this.settings = group(declaration.settings).read(model.element, this.variables);
     this.log = run.log.about(`${model.name}.${copy.number}`);
     this.metrics = run.track(copy);
+    this.#outputFill = ports.outputFill;
     this.#declaration = declaration;
     this.#infoInputs = declaration.infoInputs?.(this.settings).filter(Boolean) ?? [];
     this.#capture = new Capture(run.request.captureRows ?? 0);
@@ -78,6 +80,10 @@ export class RunningStep implements Step {
 
   get input(): Input {
     return this.#inputs.main;
+  }
+
+  get liveMetrics(): StepMetrics {
+    return { ...this.metrics, outputFill: this.#outputFill() };
   }
 
   get hasErrorHop(): boolean {

@@ -28,6 +28,14 @@ export class FrameWriter implements RowsetWriter {
     this.#credited = new Wakeup(signal);
   }
 
+  get fill(): number {
+    return this.#heldRows / this.#capacity;
+  }
+
+  get #heldRows(): number {
+    return this.#inFlight.reduce((sum, batch) => sum + batch.rows, 0);
+  }
+
   credit(frames: number): void {
     if (frames <= this.#taken) return;
     this.#taken = frames;
@@ -59,7 +67,7 @@ export class FrameWriter implements RowsetWriter {
   }
 
   #hasRoomFor(rows: number): boolean {
-    const held = this.#inFlight.reduce((sum, batch) => sum + batch.rows, 0);
+    const held = this.#heldRows;
     return held === 0 || held + rows <= this.#capacity;
   }
 

@@ -15,6 +15,10 @@ export class MemoryRowset implements RowsetReader, RowsetWriter {
     this.#changed = new Wakeup(signal);
   }
 
+  get fill(): number {
+    return this.#rows / this.#capacity;
+  }
+
   async write(batch: Batch): Promise<void> {
     await this.#changed.until(
       () => this.#rows === 0 || this.#rows + batch.length <= this.#capacity,

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { eventually } from '../support/processes.js';
 import { startPostgres } from '../support/servers.js';
-import { installChart } from './support/chart.js';
 import { HOST_ADDRESS } from './support/kubectl.js';
 import { streamNames } from './support/nats.js';
 import { outline, Space } from './support/space.js';
@@ -12,7 +11,6 @@ let space;
 let postgres;
 
 before(async () => {
-  await installChart();
   space = await Space.create('orders');
   postgres = await startPostgres({ host: HOST_ADDRESS });
   const { host, port, database, user, password } = postgres;
@@ -78,8 +76,5 @@ test('deleting the EtlJob removes its pods, streams and objects', async () => {
   assert.equal((await streamNames(space.name)).length, 2, 'a failed run keeps what a retry needs');
   await space.kubectl(['delete', 'etljob', JOB]);
   assert.deepEqual(await streamNames(space.name), []);
-  await eventually('all that it owned to go', async () => {
-    const owned = await space.get('pods,secrets,controllerrevisions', '-l', 'samovar.dev/job');
-    return owned.items.length === 0;
-  });
+  await space.nothingLeftOf(JOB);
 });

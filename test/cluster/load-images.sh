@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Loads localhost/samovar:test and localhost/nats:test into the test cluster. They are made from
+# Loads localhost/{samovar,nats,tools}:test into the test cluster. They are made from
 # this machine's programs and the current build, which takes seconds and needs no registry.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -21,7 +21,7 @@ add_programs() {
 
 samovar_image() {
   local root=$work/samovar app=$work/samovar/app
-  local tools=(sh bash env cat cp mv rm ls mkdir sleep date touch head tail wc sed grep tr git ssh)
+  local tools=(sh bash env cat cp mv rm ls mkdir mkfifo sleep date touch head tail wc sed grep tr git ssh)
   local git_helpers=("$(git --exec-path)"/git-remote-http{,s})
   mapfile -t tools < <(type -P "${tools[@]}")
   add_programs "$root" "${tools[@]}" "${git_helpers[@]}" "$(type -P node)"
@@ -40,6 +40,12 @@ samovar_image() {
   test/cluster/cluster.sh load-image localhost/samovar:test "$root"
 }
 
+# It stands for a user's own image: it has no Node, and a program that Samovar's lacks.
+tools_image() {
+  add_programs "$work/tools" /usr/bin/{sh,sleep,tac}
+  test/cluster/cluster.sh load-image localhost/tools:test "$work/tools"
+}
+
 nats_image() {
   add_programs "$work/nats" "$(type -P nats-server)"
   ln -s "$(type -P nats-server)" "$work/nats/usr/local/bin/nats-server"
@@ -48,3 +54,4 @@ nats_image() {
 
 samovar_image
 nats_image
+tools_image

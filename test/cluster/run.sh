@@ -5,7 +5,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 export AWS_EC2_METADATA_DISABLED=true
-run_tests=(node --test --test-concurrency=1 --test-reporter=spec "$@")
+# The files share one release of the chart, each in a namespace of its own, and mostly wait.
+run_tests=(sh -c 'node test/cluster/support/install-chart.js &&
+  exec node --test --test-concurrency=$# --test-reporter=spec "$@"' sh "$@")
 
 if [[ -n ${KUBECONFIG:-} ]]; then
   : "${SAMOVAR_TEST_IMAGE:?must name an image of this build that the cluster can run}"
@@ -21,4 +23,4 @@ $cluster install
 $cluster up >/dev/null
 test/cluster/load-images.sh >/dev/null
 SAMOVAR_TEST_BUILD=$(date +%s) SAMOVAR_TEST_IMAGE=localhost/samovar:test SAMOVAR_TEST_NATS_IMAGE=localhost/nats:test \
-  $cluster exec "${run_tests[@]}"
+  SAMOVAR_TEST_TOOLS_IMAGE=localhost/tools:test $cluster exec "${run_tests[@]}"

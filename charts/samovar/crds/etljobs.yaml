@@ -30,6 +30,9 @@ spec:
         - name: Reason
           type: string
           jsonPath: .status.conditions[?(@.type=="Ready")].reason
+        - name: Warnings
+          type: string
+          jsonPath: .status.warnings
         - name: Run
           type: integer
           jsonPath: .status.runNumber
@@ -514,11 +517,13 @@ spec:
                         - PodPerStep
                         - SinglePod
                     entries:
-                      description: "`SinglePod` runs the whole job, steps too, in one pod. Default:
-                        `PodPerEntry`."
+                      description: "`ShareLight` gives one pod to each stretch of light entries;
+                        `SinglePod` runs the whole job, steps too, in one.
+                        Default: `PodPerEntry`."
                       type: string
                       enum:
                         - PodPerEntry
+                        - ShareLight
                         - SinglePod
                   description: How the work is spread over pods.
                   x-kubernetes-validations:
@@ -900,8 +905,37 @@ spec:
                             additionalProperties:
                               x-kubernetes-int-or-string: true
                             description: The most that it may use. Sorts spill to stay under `memory`.
+                      singlePod:
+                        description: "Run it in one pod: all the entries of a sub-job, or all the steps
+                          of a transformation."
+                        type: boolean
+                      command:
+                        description: A program and its arguments, to run in place of the entry, whatever
+                          its type. Variables are substituted.
+                        minItems: 1
+                        maxItems: 256
+                        type: array
+                        items:
+                          type: string
+                      image:
+                        type: string
+                        description: The image in which `command` runs. It needs `sh` and `sleep`.
+                      tolerate:
+                        maxItems: 4
+                        type: array
+                        items:
+                          type: string
+                          enum:
+                            - FailedEntries
+                            - RejectedRows
+                            - NoData
+                            - LogNotArchived
+                        description: Warnings that are normal for this entry, and are not raised for it.
                     required:
                       - name
+                    x-kubernetes-validations:
+                      - rule: "!has(self.image) || has(self.command)"
+                        message: image needs a command
                   description: Settings of single job entries.
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
@@ -966,6 +1000,40 @@ spec:
                   required:
                     - webhook
                   description: Tell a webhook how runs go.
+                failOn:
+                  maxItems: 4
+                  type: array
+                  items:
+                    type: string
+                    enum:
+                      - FailedEntries
+                      - RejectedRows
+                      - NoData
+                      - LogNotArchived
+                  description: Fail a run that would succeed with one of these warnings.
+                logArchive:
+                  description: Keep every pod's log in S3.
+                  type: object
+                  properties:
+                    url:
+                      type: string
+                      maxLength: 512
+                      pattern: ^s3:\/\/[^@/]+(\/.*)?$
+                      description: "`s3://bucket/folder`. Each run gets a folder under it."
+                    secretRef:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                          description: Its name, in the same namespace.
+                      required:
+                        - name
+                      description: "A Secret with the keys of `source.s3.secretRef`. Default: the
+                        pod's own environment and identity."
+                  required:
+                    - url
                 suspend:
                   description: Start no further entry. Running ones finish.
                   type: boolean
@@ -1018,11 +1086,9 @@ spec:
                 - file
               description: What to run, and how.
               x-kubernetes-validations:
-                - rule: "!(has(self.entries) && self.entries.exists(e, has(e.resources)) &&
-                    has(self.placement) && has(self.placement.entries) &&
-                    self.placement.entries == 'SinglePod')"
-                  message: "entries have no resources of their own under placement.entries:
-                    SinglePod"
+                - rule: "!has(self.entries) || self.file.lowerAscii().endsWith('.kjb') ||
+                    self.entries.all(e, !has(e.command))"
+                  message: a command can only replace an entry of a job
             status:
               type: object
               properties:
@@ -1166,6 +1232,18 @@ spec:
                         type: integer
                         minimum: 0
                         description: How many of those failed or were lost.
+                      handledFailures:
+                        type: integer
+                        minimum: 0
+                        description: How many failures the job went on from.
+                      movedRows:
+                        type: integer
+                        minimum: 0
+                        description: Rows that passed between its steps, over all rounds.
+                      rejectedRows:
+                        type: integer
+                        minimum: 0
+                        description: Rows sent down error hops, over all rounds.
                       pod:
                         type: string
                         description: The last attempt's pod.
@@ -1227,6 +1305,27 @@ spec:
                             seconds:
                               type: number
                               description: How long it ran.
+                            state:
+                              type: string
+                              enum:
+                                - Working
+                                - WaitingForInput
+                                - WaitingForOutput
+                                - Done
+                                - Stopped
+                              description: What it did when it was last seen.
+                            rowsPerSecond:
+                              type: integer
+                              minimum: 0
+                              description: "Its speed: lately while it runs, and on average once it has
+                                ended."
+                            outputFill:
+                              type: integer
+                              minimum: 0
+                              description: How full the fullest rowset that it writes is, in percent.
+                            pod:
+                              type: string
+                              description: Its pod, if that is not the entry's own.
                           required:
                             - name
                             - copy
@@ -1238,6 +1337,9 @@ spec:
                             - rejected
                             - errors
                             - seconds
+                            - state
+                            - rowsPerSecond
+                            - outputFill
                     required:
                       - name
                       - phase
@@ -1283,6 +1385,23 @@ spec:
                   required:
                     - reason
                     - cause
+                warnings:
+                  description: What is amiss although the job succeeded. `message` has the
+                    details.
+                  type: array
+                  items:
+                    type: string
+                    enum:
+                      - FailedEntries
+                      - RejectedRows
+                      - NoData
+                      - LogNotArchived
+                logArchive:
+                  type: string
+                  description: The folder in S3 that holds the run's log.
+                diagrams:
+                  type: string
+                  description: The ControllerRevision that holds the drawings of the run's files.
                 files:
                   description: Files that are carried between pods, and that end with the run.
                   type: object
@@ -1368,6 +1487,9 @@ spec:
                           pod:
                             type: string
                             description: Its pod, once it is admitted.
+                          group:
+                            type: string
+                            description: What it shares its pod with.
                           startedAt:
                             type: string
                             format: date-time
@@ -1435,9 +1557,14 @@ spec:
                     carriedFiles:
                       type: string
                       description: The object that lists its carried files.
-                    sharedPod:
+                    sharedPods:
+                      type: object
+                      additionalProperties:
+                        type: string
+                      description: For each group, the pod that takes its next attempt.
+                    archiveProblem:
                       type: string
-                      description: The pod that takes the next attempt.
+                      description: Why some of the log was not archived.
                     deadlineFrom:
                       type: string
                       format: date-time

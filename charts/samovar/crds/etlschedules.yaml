@@ -680,11 +680,13 @@ spec:
                                 - PodPerStep
                                 - SinglePod
                             entries:
-                              description: "`SinglePod` runs the whole job, steps too, in one pod. Default:
-                                `PodPerEntry`."
+                              description: "`ShareLight` gives one pod to each stretch of light entries;
+                                `SinglePod` runs the whole job, steps too, in
+                                one. Default: `PodPerEntry`."
                               type: string
                               enum:
                                 - PodPerEntry
+                                - ShareLight
                                 - SinglePod
                           description: How the work is spread over pods.
                           x-kubernetes-validations:
@@ -1067,8 +1069,37 @@ spec:
                                     additionalProperties:
                                       x-kubernetes-int-or-string: true
                                     description: The most that it may use. Sorts spill to stay under `memory`.
+                              singlePod:
+                                description: "Run it in one pod: all the entries of a sub-job, or all the steps
+                                  of a transformation."
+                                type: boolean
+                              command:
+                                description: A program and its arguments, to run in place of the entry, whatever
+                                  its type. Variables are substituted.
+                                minItems: 1
+                                maxItems: 256
+                                type: array
+                                items:
+                                  type: string
+                              image:
+                                type: string
+                                description: The image in which `command` runs. It needs `sh` and `sleep`.
+                              tolerate:
+                                maxItems: 4
+                                type: array
+                                items:
+                                  type: string
+                                  enum:
+                                    - FailedEntries
+                                    - RejectedRows
+                                    - NoData
+                                    - LogNotArchived
+                                description: Warnings that are normal for this entry, and are not raised for it.
                             required:
                               - name
+                            x-kubernetes-validations:
+                              - rule: "!has(self.image) || has(self.command)"
+                                message: image needs a command
                           description: Settings of single job entries.
                           x-kubernetes-list-type: map
                           x-kubernetes-list-map-keys:
@@ -1133,6 +1164,40 @@ spec:
                           required:
                             - webhook
                           description: Tell a webhook how runs go.
+                        failOn:
+                          maxItems: 4
+                          type: array
+                          items:
+                            type: string
+                            enum:
+                              - FailedEntries
+                              - RejectedRows
+                              - NoData
+                              - LogNotArchived
+                          description: Fail a run that would succeed with one of these warnings.
+                        logArchive:
+                          description: Keep every pod's log in S3.
+                          type: object
+                          properties:
+                            url:
+                              type: string
+                              maxLength: 512
+                              pattern: ^s3:\/\/[^@/]+(\/.*)?$
+                              description: "`s3://bucket/folder`. Each run gets a folder under it."
+                            secretRef:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                                  description: Its name, in the same namespace.
+                              required:
+                                - name
+                              description: "A Secret with the keys of `source.s3.secretRef`. Default: the
+                                pod's own environment and identity."
+                          required:
+                            - url
                         suspend:
                           description: Start no further entry. Running ones finish.
                           type: boolean
@@ -1185,11 +1250,9 @@ spec:
                         - file
                       description: The spec of an [EtlJob](etljob.md).
                       x-kubernetes-validations:
-                        - rule: "!(has(self.entries) && self.entries.exists(e, has(e.resources)) &&
-                            has(self.placement) && has(self.placement.entries)
-                            && self.placement.entries == 'SinglePod')"
-                          message: "entries have no resources of their own under placement.entries:
-                            SinglePod"
+                        - rule: "!has(self.entries) || self.file.lowerAscii().endsWith('.kjb') ||
+                            self.entries.all(e, !has(e.command))"
+                          message: a command can only replace an entry of a job
                   required:
                     - spec
                   description: The EtlJob that each tick makes.

@@ -1,7 +1,12 @@
 import type { Failure } from '../../../runner/errors.js';
 import type { EntryAssignment, JobLaunch } from '../../../runner/job/assignment.js';
 import type { JobGraph } from '../../../runner/job/graph.js';
-import { advance, runningAssignments, startJob, type JobEvent } from '../../../runner/job/machine.js';
+import {
+  advance,
+  runningAssignments,
+  startJob,
+  type JobEvent,
+} from '../../../runner/job/machine.js';
 import type { JobState } from '../../../runner/job/state.js';
 import { OBJECT_NAMES } from '../../../runner/transport/control/run-objects.js';
 import type { RunStore } from '../../../runner/transport/control/run-store.js';
@@ -86,6 +91,13 @@ export class ActiveRun {
 
   removeAttempt(attempt: AttemptRecord): void {
     this.record.attempts = this.record.attempts.filter((one) => one !== attempt);
+  }
+
+  /** The pods end with their present attempts, and the next of their groups get new ones. */
+  stopSharing(isSpoilt: (pod: string) => boolean): void {
+    const { sharedPods = {} } = this.record;
+    const kept = Object.entries(sharedPods).filter(([, pod]) => !isSpoilt(pod));
+    this.record.sharedPods = Object.fromEntries(kept);
   }
 
   #setState(state: JobState): void {

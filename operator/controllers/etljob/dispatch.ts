@@ -8,7 +8,7 @@ import type { KubeObject } from '../../kube/collection.js';
 import { buildAssignment } from '../../pods/assignment.js';
 import { buildRunnerPod, type PodRequest } from '../../pods/runner-pod.js';
 import type { ActiveRun } from './active-run.js';
-import { overridesFor, sharesOnePod } from './policy.js';
+import { overridesFor } from './policy.js';
 
 const AFTER_REFUSAL_MS = 3000;
 
@@ -26,8 +26,15 @@ export function fragmentPodName(
 export function dispatch(run: ActiveRun, attempt: AttemptRecord, podExists: boolean): void {
   const { pass, store, spec, record } = run;
   const entry = run.assignmentOf(attempt);
-  const assignment = buildAssignment(spec, entry, record.carriedFiles, record.pin);
-  const shared = sharesOnePod(spec);
+  const { singlePod } = overridesFor(spec, entry);
+  const situation = {
+    singlePod,
+    pin: record.pin,
+    carriedFiles: record.carriedFiles,
+    logArchive: pass.status.logArchive,
+  };
+  const assignment = buildAssignment(spec, entry, situation);
+  const shared = attempt.group !== undefined;
   const request = { ...requestOf(run, attempt), name: attempt.pod!, shared };
   pass.afterWrite.push(async () => {
     const name = OBJECT_NAMES.assignment(attempt.id);
@@ -48,8 +55,14 @@ export function dispatchFragment(run: ActiveRun, attempt: AttemptRecord, fragmen
 
 function requestOf(run: ActiveRun, attempt: AttemptRecord) {
   const assignment = run.assignmentOf(attempt);
-  const { resources } = overridesFor(run.spec, assignment);
-  return { run: run.record.id, attempt: attempt.id, entry: assignment?.entry, resources };
+  const { resources, image } = overridesFor(run.spec, assignment);
+  return {
+    run: run.record.id,
+    attempt: attempt.id,
+    entry: assignment?.entry,
+    resources,
+    commandImage: image,
+  };
 }
 
 async function createPod({ pass, spec }: ActiveRun, request: PodRequest): Promise<void> {

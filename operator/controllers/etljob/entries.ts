@@ -1,6 +1,6 @@
 import type { EntryAssignment } from '../../../runner/job/assignment.js';
 import type { EntryStatus, EtlJobStatus } from '../../api/etljob-status.js';
-import { clip } from './report.js';
+import { clip, type RowTotals } from './report.js';
 
 const MOST_BYTES = 128 * 1024;
 
@@ -24,8 +24,24 @@ export function noteEntryStart(
   const earlier = findEntry(status, assignment);
   const entries = (status.entries ??= []);
   const position = earlier ? entries.indexOf(earlier) : entries.length;
-  const counts = { attempts: (earlier?.attempts ?? 0) + 1, failures: earlier?.failures };
+  const { attempts = 0, failures, handledFailures, movedRows, rejectedRows } = earlier ?? {};
+  const counts = { attempts: attempts + 1, failures, handledFailures, movedRows, rejectedRows };
   entries[position] = { ...placeOf(assignment), phase: 'Running', ...counts, ...start };
+}
+
+/** Adds up the executions that the job goes on from, unlike those that a policy tries again. */
+export function noteRound(entry: EntryStatus, hasFailed: boolean, rows?: RowTotals): void {
+  if (hasFailed) entry.handledFailures = (entry.handledFailures ?? 0) + 1;
+  if (hasFailed || !rows) return;
+  entry.movedRows = (entry.movedRows ?? 0) + rows.moved;
+  entry.rejectedRows = (entry.rejectedRows ?? 0) + rows.rejected || undefined;
+}
+
+/** The failure at which a run is resumed was not handled after all. */
+export function forgetResumedFailure(status: EtlJobStatus, assignment?: EntryAssignment): void {
+  const entry = findEntry(status, assignment);
+  if (entry?.phase !== 'Failed' || !entry.handledFailures) return;
+  entry.handledFailures = entry.handledFailures - 1 || undefined;
 }
 
 /** Drops the least useful first: the oldest metrics, then log lines, then whole entries. */
@@ -40,7 +56,8 @@ export function trimEntries(entries: EntryStatus[]): EntryStatus[] {
     }
   }
   return entries.filter((entry) => {
-    if (excess <= 0 || entry.phase === 'Running') return true;
+    const isNotable = entry.handledFailures ?? entry.rejectedRows ?? entry.movedRows === 0;
+    if (excess <= 0 || entry.phase === 'Running' || isNotable) return true;
     excess -= sizeOf(entry);
     return false;
   });

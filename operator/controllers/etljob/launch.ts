@@ -4,8 +4,8 @@ import { isOver } from '../../pods/pod-state.js';
 import { toMachineFailure, type ActiveRun } from './active-run.js';
 import { dispatch } from './dispatch.js';
 import { noteEntryStart } from './entries.js';
-import { sharesOnePod } from './policy.js';
 import { strayPods } from './retire.js';
+import { podGroupOf, type PodGroup } from './sharing.js';
 
 const CANCELLED = { reason: 'Cancelled', cause: 'its job was aborted' };
 
@@ -34,7 +34,10 @@ export function awaitDrain(run: ActiveRun): void {
   const { pass, record, store } = run;
   if (!record.draining) return;
   if (strayPods(pass).some((pod) => !isOver(pod, pass.now))) {
-    pass.waiting ??= { reason: 'Draining', message: 'Waiting for the pods of a lost attempt to end' };
+    pass.waiting ??= {
+      reason: 'Draining',
+      message: 'Waiting for the pods of a lost attempt to end',
+    };
     return;
   }
   record.draining = undefined;
@@ -43,32 +46,32 @@ export function awaitDrain(run: ActiveRun): void {
 
 export function launchAttempts(run: ActiveRun): void {
   const { pass, record } = run;
-  const isBusy = () => record.attempts.some((one) => one.pod);
-  for (const attempt of record.attempts) {
+  const isBusy = (group: string) => record.attempts.some((one) => one.group === group);
+  for (const attempt of record.attempts.filter((one) => !one.pod)) {
     if (pass.job.spec.suspend || record.draining) break;
-    if (sharesOnePod(run.spec) && isBusy()) break;
-    if (!attempt.pod && isDue(run, attempt)) launch(run, attempt);
+    const group = podGroupOf(run.spec, run.assignmentOf(attempt));
+    if (group && isBusy(group.key)) continue;
+    const idlePod = group && record.sharedPods?.[group.key];
+    if (!isDue(run, attempt)) continue;
+    if (idlePod || pass.admit({ runs: 0, pods: 1 })) launch(run, attempt, group, idlePod);
   }
-  if (!isBusy()) record.sharedPod = undefined;
+  const inUse = Object.entries(record.sharedPods ?? {}).filter(([group]) => isBusy(group));
+  record.sharedPods = inUse.length > 0 ? Object.fromEntries(inUse) : undefined;
 }
 
-function isDue({ pass, record }: ActiveRun, { notBefore }: AttemptRecord): boolean {
-  if (notBefore && !pass.hasReached(Date.parse(notBefore))) {
-    pass.waiting ??= { reason: 'BackingOff', message: `An entry is tried again at ${notBefore}` };
-    return false;
-  }
-  return record.sharedPod !== undefined || pass.admit({ runs: 0, pods: 1 });
+function isDue({ pass }: ActiveRun, { notBefore }: AttemptRecord): boolean {
+  if (!notBefore || pass.hasReached(Date.parse(notBefore))) return true;
+  pass.waiting ??= { reason: 'BackingOff', message: `An entry is tried again at ${notBefore}` };
+  return false;
 }
 
-function launch(run: ActiveRun, attempt: AttemptRecord): void {
+function launch(run: ActiveRun, attempt: AttemptRecord, group?: PodGroup, idlePod?: string): void {
   const { pass, record } = run;
   const assignment = run.assignmentOf(attempt);
-  const shared = sharesOnePod(run.spec);
-  const title = shared ? 'run' : (assignment?.entry ?? 'prepare');
-  const pod = record.sharedPod ?? uniqueName([pass.job.metadata.name, title], attempt.id);
-  attempt.pod = pod;
-  attempt.startedAt = pass.timestamp;
-  dispatch(run, attempt, record.sharedPod !== undefined);
-  if (shared) record.sharedPod = pod;
+  const title = group?.title ?? assignment?.entry ?? 'prepare';
+  const pod = idlePod ?? uniqueName([pass.job.metadata.name, title], attempt.id);
+  Object.assign(attempt, { pod, group: group?.key, startedAt: pass.timestamp });
+  dispatch(run, attempt, idlePod !== undefined);
+  if (group) record.sharedPods = { ...record.sharedPods, [group.key]: pod };
   if (assignment) noteEntryStart(pass.status, assignment, { pod, startedAt: pass.timestamp });
 }

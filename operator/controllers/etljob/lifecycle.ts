@@ -2,11 +2,13 @@ import type { RunFailure } from '../../api/etljob-status.js';
 import { ANNOTATIONS } from '../../api/names.js';
 import type { ActiveRun } from './active-run.js';
 import { admitRun } from './admission.js';
+import { forgetResumedFailure } from './entries.js';
 import { describeRunFailure, toRunFailure } from './failures.js';
 import { after, type Pass } from './pass.js';
 import { pinCommit } from './pin.js';
 import { retryDelay, runKeyOf } from './policy.js';
 import { createAccessSecret, runIdOf, takeSnapshot } from './snapshot.js';
+import { findWarnings } from './warnings.js';
 
 const LARGEST_STATE = 512 * 1024;
 const STOPPED = {
@@ -20,6 +22,10 @@ function takeRequest({ job, status }: Pass, request: 'stop' | 'retry'): boolean 
   if (token === undefined || token === status.handled?.[request]) return false;
   status.handled = { ...status.handled, [request]: token };
   return true;
+}
+
+function archiveFolderOf({ job: { spec }, key }: Pass, run: string): string | undefined {
+  return spec.logArchive && `${spec.logArchive.url.replace(/\/+$/, '')}/${key}/${run}`;
 }
 
 /** After a run has ended: starts afresh for a changed spec, or takes the run up again if asked. */
@@ -36,6 +42,7 @@ export async function reopen(pass: Pass): Promise<void> {
     const cleared = { ending: undefined, commitInDoubt: undefined, deadlineFrom: undefined };
     Object.assign(status.run, { ...cleared, revision, resumeAt: pass.timestamp });
     Object.assign(status, { finishedAt: undefined, failure: undefined, retries: undefined });
+    status.logArchive = archiveFolderOf(pass, status.run.id);
   }
 }
 
@@ -59,6 +66,7 @@ export async function begin(pass: Pass): Promise<void> {
   await createAccessSecret(pass, id, snapshot);
   status.runNumber = runNumber;
   status.startedAt = pass.timestamp;
+  status.logArchive = archiveFolderOf(pass, id);
   status.run = { id, revision: snapshot.metadata.name, pin, serial: 0, attempts: [] };
   status.source = pin && { digest: pin.digest, commit: pin.commit };
   pass.memory.graphs.clear();
@@ -90,6 +98,7 @@ export function resumeIfDue(run: ActiveRun): void {
   } else if (admitRun(pass)) {
     record.resumeAt = undefined;
     run.apply({ type: 'resume' });
+    for (const { assignment } of run.executions()) forgetResumedFailure(pass.status, assignment);
     pass.tell('Normal', 'Resumed', 'The run goes on at the entry that failed');
   }
 }
@@ -103,7 +112,7 @@ export function conclude(run: ActiveRun): void {
   }
   const hasEnded = state ? state.outcome : record.ending;
   if (!hasEnded || record.attempts.length > 0 || record.draining || record.resumeAt) return;
-  const failure = failureOf(run);
+  const failure = failureOf(run) ?? forbiddenWarning(pass);
   const retries = pass.status.retries ?? 0;
   const delay = failure && retryDelay(pass.job.spec.retry, retries, failure.reason);
   if (!failure || delay === undefined || record.commitInDoubt) return finish(pass, failure);
@@ -118,7 +127,12 @@ export function conclude(run: ActiveRun): void {
 /** Fails a run whose state can no longer be used. It cannot be resumed. */
 export function abandon(pass: Pass, failure: RunFailure): void {
   const { run, entries = [] } = pass.status;
-  Object.assign(run!, { attempts: [], sharedPod: undefined, state: undefined, abandoned: failure });
+  Object.assign(run!, {
+    attempts: [],
+    sharedPods: undefined,
+    state: undefined,
+    abandoned: failure,
+  });
   for (const entry of entries) if (entry.phase === 'Running') entry.phase = 'Lost';
   finish(pass, failure);
 }
@@ -132,12 +146,20 @@ function failureOf({ state, record, pass }: ActiveRun): RunFailure | undefined {
   return { ...toRunFailure(failure, 'EntryFailed'), pod: entry?.pod, logTail: entry?.logTail };
 }
 
+function forbiddenWarning({ job: { spec }, status }: Pass): RunFailure | undefined {
+  const found = findWarnings(spec, status).find(({ reason }) => spec.failOn?.includes(reason));
+  return found && { reason: found.reason, cause: `${found.cause}, and spec.failOn forbids that` };
+}
+
 function finish(pass: Pass, failure?: RunFailure): void {
   const { status } = pass;
   status.finishedAt = pass.timestamp;
   status.failure = failure;
   if (failure) return pass.tell('Warning', 'Failed', describeRunFailure(failure));
   pass.tell('Normal', 'Succeeded', `Run ${status.runNumber} has succeeded`);
+  for (const { reason, cause } of findWarnings(pass.job.spec, status)) {
+    pass.tell('Warning', reason, `The run has succeeded, but ${cause}`);
+  }
   if (status.files) {
     const { count, examples } = status.files;
     const message = `${count} files that the run wrote end with it, such as ${examples[0]}`;

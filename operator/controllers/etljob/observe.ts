@@ -9,7 +9,7 @@ import { findEntry } from './entries.js';
 import { acceptReport, giveUp } from './outcomes.js';
 import { after } from './pass.js';
 import { overridesFor } from './policy.js';
-import { checkProgress, checkReport, clip } from './report.js';
+import { checkProgress, checkReport, clip, type CheckedStep } from './report.js';
 
 const MOST_PODS_OF_TRANSFORMATION = 1000;
 
@@ -30,6 +30,7 @@ async function observe(run: ActiveRun, attempt: AttemptRecord): Promise<void> {
   const { steps, fragments } = checkProgress(progress);
   if (report) {
     const checked = checkReport(report, attempt.execution === PREPARATION);
+    showSteps(run, attempt, checked.steps, fragments);
     // The fate of a fragment's pod says more than its planner can.
     if (checked.outcome.kind === 'lost') await observeFragments(run, attempt, fragments);
     return acceptReport(run, attempt, checked);
@@ -42,13 +43,22 @@ async function observe(run: ActiveRun, attempt: AttemptRecord): Promise<void> {
   if (attempt.stopping && !claimed) return giveUp(run, attempt, attempt.stopping);
   if (!claimed) dispatch(run, attempt, pod !== undefined);
 
-  const entry = findEntry(pass.status, run.assignmentOf(attempt));
-  if (entry && steps.length > 0) entry.steps = steps;
+  showSteps(run, attempt, steps, fragments);
   enforceDeadline(run, attempt);
   if (fragments.length > 0) admitFragments(run, attempt, fragments.length + 1);
   for (const number of await observeFragments(run, attempt, fragments)) {
     dispatchFragment(run, attempt, { number, title: fragments[number - 1] });
   }
+}
+
+function showSteps(run: ActiveRun, attempt: AttemptRecord, steps: CheckedStep[], titles: string[]) {
+  const { job, status } = run.pass;
+  const entry = findEntry(status, run.assignmentOf(attempt));
+  if (!entry || steps.length === 0) return;
+  entry.steps = steps.map(({ fragment: number, ...step }) => {
+    const title = titles[number - 1];
+    return { ...step, pod: title && fragmentPodName(job, attempt, { number, title }) };
+  });
 }
 
 function enforceDeadline(run: ActiveRun, attempt: AttemptRecord): void {
@@ -83,7 +93,13 @@ async function observeFragments(run: ActiveRun, attempt: AttemptRecord, titles: 
     const pod = await pass.services.fleet.find(pass.namespace, name);
     if (pod?.stage === 'running' && !isOver(pod, pass.now)) continue;
     if (await store.readBytes('part', task)) continue;
-    const judgement = judge(run, name, pod, await store.isClaimed(task), attempt.fragmentsStartedAt);
+    const judgement = judge(
+      run,
+      name,
+      pod,
+      await store.isClaimed(task),
+      attempt.fragmentsStartedAt,
+    );
     if (judgement.kind === 'missing') missing.push(index + 1);
     if (judgement.kind !== 'lost') continue;
     attempt.stopping = { ...(await failureOf(run, name, pod, judgement)), step: title };
@@ -118,7 +134,8 @@ async function failureOf(
   { trouble }: Extract<Judgement, { kind: 'lost' }>,
 ): Promise<RunFailure> {
   const isUnexplained = pod?.stage === 'starting' && !pod.trouble;
-  const warning = isUnexplained && (await lastWarning(pass.services.client, pass.namespace, pod.uid));
+  const warning =
+    isUnexplained && (await lastWarning(pass.services.client, pass.namespace, pod.uid));
   return {
     reason: trouble.reason,
     cause: clip(`the pod ${name} ${trouble.cause}${warning ? `: ${warning}` : ''}`),

@@ -3,18 +3,19 @@ import { OBJECT_NAMES } from '../../../runner/transport/control/run-objects.js';
 import type { AttemptRecord, EntryStatus, RunFailure } from '../../api/etljob-status.js';
 import { toMachineFailure, type ActiveRun } from './active-run.js';
 import { acceptFileChanges } from './carried-files.js';
-import { findEntry } from './entries.js';
+import { publishDiagrams } from './diagrams.js';
+import { findEntry, noteRound } from './entries.js';
 import { describeRunFailure, toRunFailure } from './failures.js';
 import { overridesFor, retryDelay } from './policy.js';
 import type { CheckedReport } from './report.js';
 
 export async function acceptReport(run: ActiveRun, attempt: AttemptRecord, checked: CheckedReport) {
-  const { outcome, steps, logTail } = checked;
-  const entry = findEntry(run.pass.status, run.assignmentOf(attempt));
-  if (entry && steps.length > 0) entry.steps = steps;
+  const { outcome, logTail, archiveProblem } = checked;
+  run.record.archiveProblem ??= archiveProblem;
   switch (outcome.kind) {
     case 'prepared':
       run.pass.status.source = { digest: outcome.digest, commit: outcome.commit };
+      await publishDiagrams(run, outcome.diagrams);
       closeAttempt(run, attempt, 'Succeeded');
       return run.start(outcome.launch);
     case 'entry':
@@ -60,7 +61,7 @@ async function acceptEntry(
   run: ActiveRun,
   attempt: AttemptRecord,
   report: EntryReport,
-  { fileChanges, logTail }: CheckedReport,
+  { fileChanges, logTail, rows }: CheckedReport,
 ): Promise<void> {
   const failure = report.failure && { ...toRunFailure(report.failure, 'EntryFailed'), logTail };
   if (failure && !(await run.store.forbidCommit(attempt.id))) run.record.commitInDoubt = true;
@@ -69,6 +70,11 @@ async function acceptEntry(
   }
   const conflict = await acceptFileChanges(run, attempt.id, fileChanges);
   if (conflict) return giveUp(run, attempt, conflict, 'Failed');
+  // A shared pod has only the files that it began with, and those that it wrote.
+  if (fileChanges.length > 0)
+    run.stopSharing((pod) => pod !== attempt.pod || attempt.fragments !== undefined);
+  const entry = findEntry(run.pass.status, run.assignmentOf(attempt));
+  if (entry) noteRound(entry, failure !== undefined, rows);
   closeAttempt(run, attempt, phaseOf(report), failure);
   if (report.child) await run.addGraph(report.child.graph);
   run.apply({ type: 'finished', id: attempt.execution, report });
@@ -86,7 +92,7 @@ function retry(run: ActiveRun, attempt: AttemptRecord, { reason }: RunFailure): 
   const assignment = run.assignmentOf(attempt);
   const delay = retryDelay(overridesFor(run.spec, assignment).retry, attempt.retries, reason);
   if (delay === undefined || record.commitInDoubt) return false;
-  record.sharedPod = undefined;
+  run.stopSharing((pod) => pod === attempt.pod);
   run.addAttempt(attempt.execution, attempt.retries + 1, new Date(pass.now + delay).toISOString());
   pass.tell('Normal', 'RetryingEntry', `Trying "${assignment?.entry}" again in ${delay / 1000} s`);
   return true;
@@ -103,10 +109,11 @@ function closeAttempt(
   const message = failure && describeRunFailure(failure);
   if (entry) {
     Object.assign(entry, { phase, finishedAt: pass.timestamp, message, logTail: failure?.logTail });
+    for (const step of entry.steps ?? []) if (step.state !== 'Done') step.state = 'Stopped';
     if (failure) entry.failures = (entry.failures ?? 0) + 1;
   }
   if (message) pass.tell('Warning', phase === 'Lost' ? 'EntryLost' : 'EntryFailed', message);
-  if (record.draining || attempt.stopping) record.sharedPod = undefined;
+  if (record.draining || attempt.stopping) run.stopSharing((pod) => pod === attempt.pod);
   run.removeAttempt(attempt);
   pass.afterWrite.push(async () => {
     await store.acknowledge(attempt.id);

@@ -28,19 +28,19 @@ export function overridesFor({ entries = [] }: EtlJobSpec, assignment?: EntryAss
   return found.reduce<Partial<(typeof entries)[number]>>((all, one) => ({ ...all, ...one }), {});
 }
 
-/** Whether one pod takes attempt after attempt. A transformation alone needs no second pod. */
-export function sharesOnePod({ placement, file, entries }: EtlJobSpec): boolean {
-  return placement?.entries === 'SinglePod' || (/\.ktr$/i.test(file) && !entries);
-}
-
 /** Changes only when a new run is called for. It must give the same in every release. */
 export function runKeyOf(spec: EtlJobSpec): string {
   const { source, file, parameters = {}, arguments: args = [], runId = '' } = spec;
-  const identity = JSON.stringify([source, file, parameters, args, runId], (key, value: unknown) => {
-    // New credentials for the same files are no reason to load them again.
-    if (key === 'secretRef' && typeof value === 'object') return undefined;
-    const isMap = typeof value === 'object' && value !== null && !Array.isArray(value);
-    return isMap ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
-  });
+  const identity = JSON.stringify(
+    [source, file, parameters, args, runId],
+    (key, value: unknown) => {
+      // New credentials for the same files are no reason to load them again.
+      if (key === 'secretRef' && typeof value === 'object') return undefined;
+      const isMap = typeof value === 'object' && value !== null && !Array.isArray(value);
+      return isMap
+        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : value;
+    },
+  );
   return shortHash(identity, 16);
 }

@@ -6,6 +6,7 @@ import { messageOf, type Failure } from '../../../runner/errors.js';
 import type { EntryReport, JobLaunch } from '../../../runner/job/assignment.js';
 import { LIMITS } from '../../../runner/limits.js';
 import type { Change } from '../../../runner/pod/carry/manifest.js';
+import type { RunDiagrams } from '../../../runner/pod/diagrams.js';
 import { LOG_LEVELS } from '../../../runner/telemetry/log.js';
 import type { StepStatus } from '../../api/etljob-status.js';
 
@@ -95,25 +96,54 @@ const changes = z
   .array(z.object({ path: z.string().max(4096), before: carried.optional(), after: carried }))
   .max(2 * LIMITS.carriedFiles);
 
+const diagram = z.object({
+  file: name,
+  nodes: z.array(
+    z.object({ name, type: name, x: z.number(), y: z.number(), calls: name.optional() }),
+  ),
+  edges: z.array(
+    z.object({
+      from: whole,
+      to: whole,
+      kind: z.enum(['always', 'success', 'failure', 'disabled']),
+    }),
+  ),
+});
+
+export type CheckedStep = Omit<StepStatus, 'pod'> & { fragment: number };
+
+export interface RowTotals {
+  moved: number;
+  rejected: number;
+}
+
 export type Outcome =
-  | { kind: 'prepared'; digest: string; commit?: string; launch: JobLaunch }
+  | { kind: 'prepared'; digest: string; commit?: string; launch: JobLaunch; diagrams: RunDiagrams }
   | { kind: 'entry'; report: EntryReport }
   | { kind: 'fatal'; failure: Failure }
   | { kind: 'lost' | 'stateLost' | 'invalid'; cause: string };
 
 export interface CheckedReport {
   outcome: Outcome;
-  steps: StepStatus[];
+  steps: CheckedStep[];
+  /** Of a transformation that has hops. */
+  rows?: RowTotals;
+  archiveProblem?: string;
   fileChanges: string[];
   logTail?: string;
 }
 
 export function checkReport(bytes: Uint8Array, isPreparation: boolean): CheckedReport {
   try {
-    const { outcome, steps, fileChanges, logTail } = fromBinary(ReportSchema, bytes);
+    const { outcome, steps, fileChanges, logTail, archiveProblem } = fromBinary(
+      ReportSchema,
+      bytes,
+    );
     return {
       outcome: checkOutcome(outcome, isPreparation),
       steps: checkSteps(steps),
+      rows: steps.length > 1 ? totalsOf(steps) : undefined,
+      archiveProblem: clip(archiveProblem, 256) || undefined,
       fileChanges: z
         .array(z.string().regex(/^changes\/[-\w]{1,100}$/))
         .max(10_000)
@@ -127,7 +157,7 @@ export function checkReport(bytes: Uint8Array, isPreparation: boolean): CheckedR
 }
 
 /** Progress that cannot be read is passed over. */
-export function checkProgress(bytes?: Uint8Array): { steps: StepStatus[]; fragments: string[] } {
+export function checkProgress(bytes?: Uint8Array): { steps: CheckedStep[]; fragments: string[] } {
   try {
     const { steps, furtherFragments } = fromBinary(ProgressSchema, bytes ?? new Uint8Array());
     return { steps: checkSteps(steps), fragments: furtherFragments.map((one) => clip(one, 256)) };
@@ -151,13 +181,33 @@ function checkOutcome(outcome: Report['outcome'], isPreparation: boolean): Outco
     return { kind: 'entry', report: entryReport.parse(JSON.parse(outcome.value)) };
   }
   if (outcome.case !== 'prepared' || !isPreparation) throw new Error('it answers other work');
-  const { digest, commit, launchJson } = outcome.value;
+  const { digest, commit, launchJson, diagramsJson } = outcome.value;
   const pin = { digest: clip(digest, 80), commit: clip(commit, 80) || undefined };
-  return { kind: 'prepared', ...pin, launch: launch.parse(JSON.parse(launchJson)) };
+  // A drawing is not worth failing a run for.
+  const diagrams = z
+    .array(diagram)
+    .catch([])
+    .parse(JSON.parse(diagramsJson || '[]'));
+  return { kind: 'prepared', ...pin, diagrams, launch: launch.parse(JSON.parse(launchJson)) };
 }
 
-function checkSteps(steps: StepCounts[]): StepStatus[] {
-  const tally = (value: number) => (Number.isSafeInteger(value) && value > 0 ? value : 0);
+function tally(value: number): number {
+  return Number.isSafeInteger(value) && value > 0 ? value : 0;
+}
+
+function totalsOf(steps: StepCounts[]): RowTotals {
+  const sumOf = (counter: 'read' | 'rejected') =>
+    tally(steps.reduce((sum, step) => sum + step[counter], 0));
+  return { moved: sumOf('read'), rejected: sumOf('rejected') };
+}
+
+function stateOf({ done, waiting }: StepCounts): StepStatus['state'] {
+  if (done) return 'Done';
+  if (waiting === 'input') return 'WaitingForInput';
+  return waiting === 'output' ? 'WaitingForOutput' : 'Working';
+}
+
+function checkSteps(steps: StepCounts[]): CheckedStep[] {
   return steps.slice(0, MOST_STEPS).map((step) => ({
     name: clip(step.step, 256),
     copy: step.copy,
@@ -169,5 +219,9 @@ function checkSteps(steps: StepCounts[]): StepStatus[] {
     rejected: tally(step.rejected),
     errors: tally(step.errors),
     seconds: tally(Math.round(step.seconds * 10)) / 10,
+    state: stateOf(step),
+    rowsPerSecond: tally(Math.round(step.rowsPerSecond)),
+    outputFill: tally(Math.round(step.outputFill * 100)),
+    fragment: step.fragment,
   }));
 }

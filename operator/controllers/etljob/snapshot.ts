@@ -8,7 +8,11 @@ import { SECRETS, type Secret } from '../../kube/secrets.js';
 import { accessSecretName } from '../../pods/runner-pod.js';
 import type { Pass } from './pass.js';
 
-const REVISIONS = { apiVersion: 'apps/v1', kind: 'ControllerRevision', plural: 'controllerrevisions' };
+export const REVISIONS = {
+  apiVersion: 'apps/v1',
+  kind: 'ControllerRevision',
+  plural: 'controllerrevisions',
+};
 
 interface Revision extends KubeObject {
   revision: number;
@@ -55,7 +59,11 @@ export async function readSnapshot(pass: Pass, revision: string): Promise<EtlJob
 }
 
 /** The run's first snapshot owns its Secret, since the operator may not delete Secrets. */
-export async function createAccessSecret(pass: Pass, run: string, owner: KubeObject): Promise<void> {
+export async function createAccessSecret(
+  pass: Pass,
+  run: string,
+  owner: KubeObject,
+): Promise<void> {
   const { client, broker } = pass.services;
   const nats = await broker.accessFor(pass.namespace, run);
   const access: RunAccess = { nats, sealingKey: newSealingKey() };
@@ -73,8 +81,10 @@ export async function createAccessSecret(pass: Pass, run: string, owner: KubeObj
 export async function deleteSnapshots(pass: Pass, keptRun?: string): Promise<void> {
   const labelSelector = `${LABELS.job}=${labelValue(pass.job.metadata.name)}`;
   for (const { metadata } of await revisionsOf(pass).list({ labelSelector })) {
-    const run = metadata.labels![LABELS.run];
-    if (run?.startsWith(runPrefix(pass.job)) && run !== keptRun) {
+    const { [LABELS.run]: run, [LABELS.diagramsOf]: drawnRun } = metadata.labels!;
+    // The latest run's diagrams stay for as long as its status does.
+    const isKept = drawnRun ? drawnRun === pass.status.run?.id : run === keptRun;
+    if (!isKept && (drawnRun ?? run)?.startsWith(runPrefix(pass.job))) {
       await revisionsOf(pass).delete(metadata.name);
     }
   }

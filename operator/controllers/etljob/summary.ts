@@ -6,6 +6,7 @@ import { trimEntries } from './entries.js';
 import { describeRunFailure } from './failures.js';
 import type { Pass } from './pass.js';
 import { clip } from './report.js';
+import { findWarnings, type Warning } from './warnings.js';
 
 const MOST_VARIABLE_BYTES = 48 * 1024;
 
@@ -18,20 +19,33 @@ interface Standing {
 /** Derives all that people and tools read from the run's record. */
 export function summarise(pass: Pass): void {
   const { status, job, timestamp } = pass;
-  const standing = standingOf(pass);
+  const hasSucceeded = status.finishedAt && !status.failure;
+  const warnings = hasSucceeded ? findWarnings(job.spec, status) : [];
+  const standing = hasSucceeded ? standingOfSuccess(warnings) : standingOf(pass);
   const { generation } = job.metadata;
   status.observedGeneration = generation;
   status.phase = standing.phase;
   status.message = standing.message;
-  status.conditions = settleConditions(status.conditions, conditionsOf(standing), generation, timestamp);
+  status.warnings = warnings.length > 0 ? warnings.map(({ reason }) => reason) : undefined;
+  status.conditions = settleConditions(
+    status.conditions,
+    conditionsOf(standing),
+    generation,
+    timestamp,
+  );
   status.entries &&= trimEntries(status.entries);
   if (status.run?.state) status.variables = variablesOf(JSON.parse(status.run.state) as JobState);
 }
 
+function standingOfSuccess(warnings: Warning[]): Standing {
+  const but = warnings.length > 0 ? `, but ${warnings.map(({ cause }) => cause).join('; ')}` : '';
+  return { phase: 'Succeeded', reason: 'Succeeded', message: `The run has succeeded${but}` };
+}
+
 function standingOf({ status, job, waiting }: Pass): Standing {
-  const { failure, finishedAt, run, entries = [] } = status;
-  if (failure) return { phase: 'Failed', reason: failure.reason, message: describeRunFailure(failure) };
-  if (finishedAt) return { phase: 'Succeeded', reason: 'Succeeded', message: 'The run has succeeded' };
+  const { failure, run, entries = [] } = status;
+  if (failure)
+    return { phase: 'Failed', reason: failure.reason, message: describeRunFailure(failure) };
   if (job.spec.suspend && !run?.attempts.some((attempt) => attempt.pod)) {
     return { phase: 'Suspended', reason: 'Suspended', message: 'spec.suspend is set' };
   }

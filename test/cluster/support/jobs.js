@@ -1,5 +1,7 @@
 export { kjb } from '../../support/kettle-xml.js';
 
+export const ONE_POD = { placement: { entries: 'SinglePod' } };
+
 /** The spec of an EtlJob whose job is `main.kjb`. */
 export function inlineJob(job, spec, otherFiles) {
   return { source: { inline: { 'main.kjb': job, ...otherFiles } }, file: 'main.kjb', ...spec };

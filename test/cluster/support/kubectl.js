@@ -1,5 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createInterface } from 'node:readline';
 
 /** Where pods reach the servers that tests start. */
 export const HOST_ADDRESS = process.env.CLUSTER_NODE_IP;
@@ -24,6 +25,18 @@ export function helm(args, input) {
 
 export async function getJson(args) {
   return JSON.parse(await kubectl(['get', ...args, '-o', 'json']));
+}
+
+/** Each version of the objects, from the present one on, for at most so many seconds. */
+export async function* watchJson(args, seconds) {
+  const flags = ['--watch', '--output=jsonpath={@}{"\\n"}'];
+  const options = { stdio: ['ignore', 'pipe', 'inherit'], timeout: seconds * 1000 };
+  const child = spawn('kubectl', ['get', ...args, ...flags], options);
+  try {
+    for await (const line of createInterface(child.stdout)) yield JSON.parse(line);
+  } finally {
+    child.kill();
+  }
 }
 
 /** Gives a free local port that leads to the target's, and the way to close it. */

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { eventually } from '../../support/processes.js';
 import { restrictedNamespace } from './chart.js';
-import { getJson, kubectl } from './kubectl.js';
+import { getJson, kubectl, watchJson } from './kubectl.js';
 
-const RUN_SECONDS = 240;
+const RUN_SECONDS = 420;
 
 /** A namespace for one test file, with short ways to work with what is in it. */
 export class Space {
@@ -66,18 +66,16 @@ export class Space {
 
   /** The first status, of the present spec, that passes the test. */
   async statusWhen(name, isWanted) {
-    const look = async () => {
-      const { metadata, status } = await this.get('etljob', name);
+    const selection = ['-n', this.name, 'etljobs', `--field-selector=metadata.name=${name}`];
+    let last;
+    for await (const { metadata, status } of watchJson(selection, RUN_SECONDS)) {
       if (status.observedGeneration === metadata.generation && isWanted(status)) return status;
-      throw new Error(`${status.phase}: ${status.message}`);
-    };
-    return eventually(`the EtlJob ${name}`, look, RUN_SECONDS);
+      last = status;
+    }
+    throw new Error(`timed out waiting for the EtlJob ${name}: ${last?.phase}: ${last?.message}`);
   }
 
-  async finished(name) {
-    const wait = ['wait', `etljob/${name}`, '--for=jsonpath={.status.finishedAt}'];
-    // If it times out, what follows says how the run stands.
-    await this.kubectl([...wait, `--timeout=${RUN_SECONDS}s`]).catch(() => undefined);
+  finished(name) {
     return this.statusWhen(name, (status) => status.finishedAt);
   }
 
@@ -86,8 +84,20 @@ export class Space {
     return (await this.get('pods', '-l', labels)).items;
   }
 
+  /** The garbage collector may take a minute to learn of a new kind. */
+  nothingLeftOf(job) {
+    const owned = ['pods,secrets,controllerrevisions', '-l', `samovar.dev/job=${job}`];
+    const isGone = async () => (await this.get(...owned)).items.length === 0;
+    return eventually(`all that ${job} owned to go`, isGone, RUN_SECONDS);
+  }
+
   logs(job) {
     return this.kubectl(['logs', '-l', `samovar.dev/job=${job}`, '--tail=-1']);
+  }
+
+  logShows(pod, pattern) {
+    const isShown = async () => pattern.test(await this.kubectl(['logs', pod]));
+    return eventually(`${pattern} in the log of ${pod}`, isShown, RUN_SECONDS);
   }
 
   async events(job) {

@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file samovar/v1/control.proto.
  */
 export const file_samovar_v1_control: GenFile = /*@__PURE__*/
-  fileDesc("ChhzYW1vdmFyL3YxL2NvbnRyb2wucHJvdG8SCnNhbW92YXIudjEirQEKCkFzc2lnbm1lbnQSKQoIc2V0dGluZ3MYASABKAsyFy5zYW1vdmFyLnYxLlJ1blNldHRpbmdzEhUKDWNhcnJpZWRfZmlsZXMYAiABKAkSKgoHcHJlcGFyZRgDIAEoCzIXLnNhbW92YXIudjEuUHJlcGFyYXRpb25IABIUCgplbnRyeV9qc29uGAQgASgJSAASEwoJcG9sbF9qc29uGBQgASgJSABCBgoEd29yayKxAwoLUnVuU2V0dGluZ3MSFAoMb3B0aW9uc19qc29uGAEgASgJEhEKCWxvZ19sZXZlbBgCIAEoCRI5Cgl2YXJpYWJsZXMYAyADKAsyJi5zYW1vdmFyLnYxLlJ1blNldHRpbmdzLlZhcmlhYmxlc0VudHJ5EhgKEHZhcmlhYmxlX2ZvbGRlcnMYBCADKAkSOgoKbGFpZF9maWxlcxgFIAMoCzImLnNhbW92YXIudjEuUnVuU2V0dGluZ3MuTGFpZEZpbGVzRW50cnkSPQoLY29ubmVjdGlvbnMYBiADKAsyKC5zYW1vdmFyLnYxLlJ1blNldHRpbmdzLkNvbm5lY3Rpb25zRW50cnkSEQoJd29ya3NwYWNlGAcgASgIGjAKDlZhcmlhYmxlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaMAoOTGFpZEZpbGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARoyChBDb25uZWN0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiygIKC1ByZXBhcmF0aW9uEgwKBGZpbGUYASABKAkSOwoKcGFyYW1ldGVycxgCIAMoCzInLnNhbW92YXIudjEuUHJlcGFyYXRpb24uUGFyYW1ldGVyc0VudHJ5EhEKCWFyZ3VtZW50cxgDIAMoCRIqCgZpbmxpbmUYBCABKAsyGC5zYW1vdmFyLnYxLklubGluZVNvdXJjZUgAEhAKBmZvbGRlchgFIAEoCUgAEiQKA2dpdBgGIAEoCzIVLnNhbW92YXIudjEuR2l0U291cmNlSAASEAoGczNfdXJsGAcgASgJSAASKgoGYnVuZGxlGBQgASgLMhguc2Ftb3Zhci52MS5TdG9yZWRCdW5kbGVIABoxCg9QYXJhbWV0ZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4AUIICgZzb3VyY2UiPQoMU3RvcmVkQnVuZGxlEg0KBXN0b3JlGAEgASgJEg4KBmRpZ2VzdBgCIAEoCRIOCgZjb21taXQYAyABKAkicAoMSW5saW5lU291cmNlEjIKBWZpbGVzGAEgAygLMiMuc2Ftb3Zhci52MS5JbmxpbmVTb3VyY2UuRmlsZXNFbnRyeRosCgpGaWxlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiTwoJR2l0U291cmNlEgsKA3VybBgBIAEoCRILCgNyZWYYAiABKAkSDAoEcGF0aBgDIAEoCRIaChJjcmVkZW50aWFsc19mb2xkZXIYBCABKAkiGAoFT3JkZXISDwoHYXR0ZW1wdBgBIAEoCSK4AQoKU3RlcENvdW50cxIMCgRzdGVwGAEgASgJEgwKBGNvcHkYAiABKA0SDAoEcmVhZBgDIAEoARIPCgd3cml0dGVuGAQgASgBEg0KBWlucHV0GAUgASgBEg4KBm91dHB1dBgGIAEoARIPCgd1cGRhdGVkGAcgASgBEhAKCHJlamVjdGVkGAggASgBEg4KBmVycm9ycxgJIAEoARIPCgdzZWNvbmRzGAogASgBEgwKBGRvbmUYCyABKAgiTAoIUHJvZ3Jlc3MSJQoFc3RlcHMYASADKAsyFi5zYW1vdmFyLnYxLlN0ZXBDb3VudHMSGQoRZnVydGhlcl9mcmFnbWVudHMYAiADKAkikgIKBlJlcG9ydBIoCghwcmVwYXJlZBgBIAEoCzIULnNhbW92YXIudjEuUHJlcGFyZWRIABIUCgplbnRyeV9qc29uGAIgASgJSAASGQoPZnJhZ21lbnRfb2JqZWN0GAMgASgJSAASFgoMZmFpbHVyZV9qc29uGAQgASgJSAASDgoEbG9zdBgFIAEoCUgAEhQKCnN0YXRlX2xvc3QYCSABKAlIABIVCgtwb2xsZWRfanNvbhgUIAEoCUgAEiUKBXN0ZXBzGAYgAygLMhYuc2Ftb3Zhci52MS5TdGVwQ291bnRzEhQKDGZpbGVfY2hhbmdlcxgHIAMoCRIQCghsb2dfdGFpbBgIIAEoCUIJCgdvdXRjb21lIj8KCFByZXBhcmVkEg4KBmRpZ2VzdBgBIAEoCRIOCgZjb21taXQYAiABKAkSEwoLbGF1bmNoX2pzb24YAyABKAliBnByb3RvMw");
+  fileDesc("ChhzYW1vdmFyL3YxL2NvbnRyb2wucHJvdG8SCnNhbW92YXIudjEirQEKCkFzc2lnbm1lbnQSKQoIc2V0dGluZ3MYASABKAsyFy5zYW1vdmFyLnYxLlJ1blNldHRpbmdzEhUKDWNhcnJpZWRfZmlsZXMYAiABKAkSKgoHcHJlcGFyZRgDIAEoCzIXLnNhbW92YXIudjEuUHJlcGFyYXRpb25IABIUCgplbnRyeV9qc29uGAQgASgJSAASEwoJcG9sbF9qc29uGBQgASgJSABCBgoEd29yayLhBAoLUnVuU2V0dGluZ3MSFAoMb3B0aW9uc19qc29uGAEgASgJEhEKCWxvZ19sZXZlbBgCIAEoCRI5Cgl2YXJpYWJsZXMYAyADKAsyJi5zYW1vdmFyLnYxLlJ1blNldHRpbmdzLlZhcmlhYmxlc0VudHJ5EhgKEHZhcmlhYmxlX2ZvbGRlcnMYBCADKAkSOgoKbGFpZF9maWxlcxgFIAMoCzImLnNhbW92YXIudjEuUnVuU2V0dGluZ3MuTGFpZEZpbGVzRW50cnkSPQoLY29ubmVjdGlvbnMYBiADKAsyKC5zYW1vdmFyLnYxLlJ1blNldHRpbmdzLkNvbm5lY3Rpb25zRW50cnkSEQoJd29ya3NwYWNlGAcgASgIEjcKCGNvbW1hbmRzGAggAygLMiUuc2Ftb3Zhci52MS5SdW5TZXR0aW5ncy5Db21tYW5kc0VudHJ5Ei8KC2xvZ19hcmNoaXZlGAkgASgLMhouc2Ftb3Zhci52MS5Mb2dEZXN0aW5hdGlvbhowCg5WYXJpYWJsZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGjAKDkxhaWRGaWxlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaMgoQQ29ubmVjdGlvbnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGkQKDUNvbW1hbmRzRW50cnkSCwoDa2V5GAEgASgJEiIKBXZhbHVlGAIgASgLMhMuc2Ftb3Zhci52MS5Db21tYW5kOgI4ASIvCgdDb21tYW5kEg0KBXdvcmRzGAEgAygJEhUKDWhhc19vd25faW1hZ2UYAiABKAgiOQoOTG9nRGVzdGluYXRpb24SCwoDdXJsGAEgASgJEhoKEmNyZWRlbnRpYWxzX2ZvbGRlchgCIAEoCSLhAgoLUHJlcGFyYXRpb24SDAoEZmlsZRgBIAEoCRI7CgpwYXJhbWV0ZXJzGAIgAygLMicuc2Ftb3Zhci52MS5QcmVwYXJhdGlvbi5QYXJhbWV0ZXJzRW50cnkSEQoJYXJndW1lbnRzGAMgAygJEhUKDW5hbWVkX2VudHJpZXMYCCADKAkSKgoGaW5saW5lGAQgASgLMhguc2Ftb3Zhci52MS5JbmxpbmVTb3VyY2VIABIQCgZmb2xkZXIYBSABKAlIABIkCgNnaXQYBiABKAsyFS5zYW1vdmFyLnYxLkdpdFNvdXJjZUgAEhAKBnMzX3VybBgHIAEoCUgAEioKBmJ1bmRsZRgUIAEoCzIYLnNhbW92YXIudjEuU3RvcmVkQnVuZGxlSAAaMQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCCAoGc291cmNlIj0KDFN0b3JlZEJ1bmRsZRINCgVzdG9yZRgBIAEoCRIOCgZkaWdlc3QYAiABKAkSDgoGY29tbWl0GAMgASgJInAKDElubGluZVNvdXJjZRIyCgVmaWxlcxgBIAMoCzIjLnNhbW92YXIudjEuSW5saW5lU291cmNlLkZpbGVzRW50cnkaLAoKRmlsZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIk8KCUdpdFNvdXJjZRILCgN1cmwYASABKAkSCwoDcmVmGAIgASgJEgwKBHBhdGgYAyABKAkSGgoSY3JlZGVudGlhbHNfZm9sZGVyGAQgASgJIhgKBU9yZGVyEg8KB2F0dGVtcHQYASABKAkiiQIKClN0ZXBDb3VudHMSDAoEc3RlcBgBIAEoCRIMCgRjb3B5GAIgASgNEgwKBHJlYWQYAyABKAESDwoHd3JpdHRlbhgEIAEoARINCgVpbnB1dBgFIAEoARIOCgZvdXRwdXQYBiABKAESDwoHdXBkYXRlZBgHIAEoARIQCghyZWplY3RlZBgIIAEoARIOCgZlcnJvcnMYCSABKAESDwoHc2Vjb25kcxgKIAEoARIMCgRkb25lGAsgASgIEhAKCGZyYWdtZW50GAwgASgNEhcKD3Jvd3NfcGVyX3NlY29uZBgNIAEoARITCgtvdXRwdXRfZmlsbBgOIAEoARIPCgd3YWl0aW5nGA8gASgJIkwKCFByb2dyZXNzEiUKBXN0ZXBzGAEgAygLMhYuc2Ftb3Zhci52MS5TdGVwQ291bnRzEhkKEWZ1cnRoZXJfZnJhZ21lbnRzGAIgAygJIqsCCgZSZXBvcnQSKAoIcHJlcGFyZWQYASABKAsyFC5zYW1vdmFyLnYxLlByZXBhcmVkSAASFAoKZW50cnlfanNvbhgCIAEoCUgAEhkKD2ZyYWdtZW50X29iamVjdBgDIAEoCUgAEhYKDGZhaWx1cmVfanNvbhgEIAEoCUgAEg4KBGxvc3QYBSABKAlIABIUCgpzdGF0ZV9sb3N0GAkgASgJSAASFQoLcG9sbGVkX2pzb24YFCABKAlIABIlCgVzdGVwcxgGIAMoCzIWLnNhbW92YXIudjEuU3RlcENvdW50cxIUCgxmaWxlX2NoYW5nZXMYByADKAkSEAoIbG9nX3RhaWwYCCABKAkSFwoPYXJjaGl2ZV9wcm9ibGVtGAogASgJQgkKB291dGNvbWUiVgoIUHJlcGFyZWQSDgoGZGlnZXN0GAEgASgJEg4KBmNvbW1pdBgCIAEoCRITCgtsYXVuY2hfanNvbhgDIAEoCRIVCg1kaWFncmFtc19qc29uGAQgASgJYgZwcm90bzM");
 
 /**
  * One attempt at one piece of a run. It lies in the object store before its pod is made.
@@ -118,6 +118,18 @@ export type RunSettings = Message<"samovar.v1.RunSettings"> & {
    * @generated from field: bool workspace = 7;
    */
   workspace: boolean;
+
+  /**
+   * Commands that run in place of entries, by the entry's name.
+   *
+   * @generated from field: map<string, samovar.v1.Command> commands = 8;
+   */
+  commands: { [key: string]: Command };
+
+  /**
+   * @generated from field: samovar.v1.LogDestination log_archive = 9;
+   */
+  logArchive?: LogDestination | undefined;
 };
 
 /**
@@ -126,6 +138,56 @@ export type RunSettings = Message<"samovar.v1.RunSettings"> & {
  */
 export const RunSettingsSchema: GenMessage<RunSettings> = /*@__PURE__*/
   messageDesc(file_samovar_v1_control, 1);
+
+/**
+ * @generated from message samovar.v1.Command
+ */
+export type Command = Message<"samovar.v1.Command"> & {
+  /**
+   * @generated from field: repeated string words = 1;
+   */
+  words: string[];
+
+  /**
+   * It runs in a container beside the runner's.
+   *
+   * @generated from field: bool has_own_image = 2;
+   */
+  hasOwnImage: boolean;
+};
+
+/**
+ * Describes the message samovar.v1.Command.
+ * Use `create(CommandSchema)` to create a new message.
+ */
+export const CommandSchema: GenMessage<Command> = /*@__PURE__*/
+  messageDesc(file_samovar_v1_control, 2);
+
+/**
+ * @generated from message samovar.v1.LogDestination
+ */
+export type LogDestination = Message<"samovar.v1.LogDestination"> & {
+  /**
+   * The run's own folder.
+   *
+   * @generated from field: string url = 1;
+   */
+  url: string;
+
+  /**
+   * A mounted Secret, if there is one.
+   *
+   * @generated from field: string credentials_folder = 2;
+   */
+  credentialsFolder: string;
+};
+
+/**
+ * Describes the message samovar.v1.LogDestination.
+ * Use `create(LogDestinationSchema)` to create a new message.
+ */
+export const LogDestinationSchema: GenMessage<LogDestination> = /*@__PURE__*/
+  messageDesc(file_samovar_v1_control, 3);
 
 /**
  * @generated from message samovar.v1.Preparation
@@ -145,6 +207,13 @@ export type Preparation = Message<"samovar.v1.Preparation"> & {
    * @generated from field: repeated string arguments = 3;
    */
   arguments: string[];
+
+  /**
+   * The entries that have settings of their own.
+   *
+   * @generated from field: repeated string named_entries = 8;
+   */
+  namedEntries: string[];
 
   /**
    * @generated from oneof samovar.v1.Preparation.source
@@ -189,7 +258,7 @@ export type Preparation = Message<"samovar.v1.Preparation"> & {
  * Use `create(PreparationSchema)` to create a new message.
  */
 export const PreparationSchema: GenMessage<Preparation> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 2);
+  messageDesc(file_samovar_v1_control, 4);
 
 /**
  * One commit of an EtlRepository, in that one's own store.
@@ -218,7 +287,7 @@ export type StoredBundle = Message<"samovar.v1.StoredBundle"> & {
  * Use `create(StoredBundleSchema)` to create a new message.
  */
 export const StoredBundleSchema: GenMessage<StoredBundle> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 3);
+  messageDesc(file_samovar_v1_control, 5);
 
 /**
  * @generated from message samovar.v1.InlineSource
@@ -235,7 +304,7 @@ export type InlineSource = Message<"samovar.v1.InlineSource"> & {
  * Use `create(InlineSourceSchema)` to create a new message.
  */
 export const InlineSourceSchema: GenMessage<InlineSource> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 4);
+  messageDesc(file_samovar_v1_control, 6);
 
 /**
  * @generated from message samovar.v1.GitSource
@@ -269,7 +338,7 @@ export type GitSource = Message<"samovar.v1.GitSource"> & {
  * Use `create(GitSourceSchema)` to create a new message.
  */
 export const GitSourceSchema: GenMessage<GitSource> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 5);
+  messageDesc(file_samovar_v1_control, 7);
 
 /**
  * The operator's last word to a running pod.
@@ -290,7 +359,7 @@ export type Order = Message<"samovar.v1.Order"> & {
  * Use `create(OrderSchema)` to create a new message.
  */
 export const OrderSchema: GenMessage<Order> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 6);
+  messageDesc(file_samovar_v1_control, 8);
 
 /**
  * @generated from message samovar.v1.StepCounts
@@ -350,6 +419,30 @@ export type StepCounts = Message<"samovar.v1.StepCounts"> & {
    * @generated from field: bool done = 11;
    */
   done: boolean;
+
+  /**
+   * Which of the transformation's pods runs it; 0 is the entry's own.
+   *
+   * @generated from field: uint32 fragment = 12;
+   */
+  fragment: number;
+
+  /**
+   * @generated from field: double rows_per_second = 13;
+   */
+  rowsPerSecond: number;
+
+  /**
+   * @generated from field: double output_fill = 14;
+   */
+  outputFill: number;
+
+  /**
+   * `input`, `output` or nothing.
+   *
+   * @generated from field: string waiting = 15;
+   */
+  waiting: string;
 };
 
 /**
@@ -357,7 +450,7 @@ export type StepCounts = Message<"samovar.v1.StepCounts"> & {
  * Use `create(StepCountsSchema)` to create a new message.
  */
 export const StepCountsSchema: GenMessage<StepCounts> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 7);
+  messageDesc(file_samovar_v1_control, 9);
 
 /**
  * The latest state of an attempt that is under way.
@@ -383,7 +476,7 @@ export type Progress = Message<"samovar.v1.Progress"> & {
  * Use `create(ProgressSchema)` to create a new message.
  */
 export const ProgressSchema: GenMessage<Progress> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 8);
+  messageDesc(file_samovar_v1_control, 10);
 
 /**
  * @generated from message samovar.v1.Report
@@ -466,6 +559,13 @@ export type Report = Message<"samovar.v1.Report"> & {
    * @generated from field: string log_tail = 8;
    */
   logTail: string;
+
+  /**
+   * Why some of the log did not reach the archive.
+   *
+   * @generated from field: string archive_problem = 10;
+   */
+  archiveProblem: string;
 };
 
 /**
@@ -473,7 +573,7 @@ export type Report = Message<"samovar.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 9);
+  messageDesc(file_samovar_v1_control, 11);
 
 /**
  * @generated from message samovar.v1.Prepared
@@ -495,6 +595,13 @@ export type Prepared = Message<"samovar.v1.Prepared"> & {
    * @generated from field: string launch_json = 3;
    */
   launchJson: string;
+
+  /**
+   * The drawings of the files that the run is known to call: see runner/pod/diagrams.ts.
+   *
+   * @generated from field: string diagrams_json = 4;
+   */
+  diagramsJson: string;
 };
 
 /**
@@ -502,5 +609,5 @@ export type Prepared = Message<"samovar.v1.Prepared"> & {
  * Use `create(PreparedSchema)` to create a new message.
  */
 export const PreparedSchema: GenMessage<Prepared> = /*@__PURE__*/
-  messageDesc(file_samovar_v1_control, 10);
+  messageDesc(file_samovar_v1_control, 12);
 

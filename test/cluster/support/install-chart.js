@@ -1,0 +1,3 @@
+import { installChart } from './chart.js';
+
+await installChart();
