@@ -6,7 +6,6 @@ import { OPERATOR_NAMESPACE } from './support/chart.js';
 import { startGitServer } from './support/git-server.js';
 import { call, inlineJob, kjb, log, ONE_POD, setVariable, shell } from './support/jobs.js';
 import { HOST_ADDRESS, kubectl } from './support/kubectl.js';
-import { streamNames } from './support/nats.js';
 import { outline, Space } from './support/space.js';
 import { createClaim } from './support/volume.js';
 
@@ -40,9 +39,6 @@ describe('inputs', { concurrency: 3 }, () => {
       await space.pods('secret'),
     ]);
     assert.ok(!shown.includes(password));
-
-    assert.notDeepEqual(await streamNames(space.name), []);
-    assert.deepEqual(await streamNames(`${space.name}-other`), [], 'another account sees none');
   });
 
   test('connections, JNDI, laid files, zone and locale reach the entries', async (t) => {

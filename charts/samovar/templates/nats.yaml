@@ -4,8 +4,10 @@ http_port: 8222
 jetstream { store_dir: /data/jetstream }
 resolver { type: full, dir: /data/accounts }
 include keys/server.conf
+# A pod on a busy node may need more than the default of 2 seconds to log in.
+authorization { timeout: 30 }
 {{- if .Values.nats.tls.secretName }}
-tls { cert_file: /etc/nats/tls/tls.crt, key_file: /etc/nats/tls/tls.key }
+tls { cert_file: /etc/nats/tls/tls.crt, key_file: /etc/nats/tls/tls.key, timeout: 30 }
 {{- end }}
 {{- end }}
 {{- if not .Values.nats.external.url }}

@@ -11,7 +11,7 @@ export interface NatsAccess {
   tls?: { ca?: string; cert?: string; key?: string };
 }
 
-const CONNECT_TIMEOUT_MS = 10_000;
+const CONNECT_TIMEOUT_MS = 30_000;
 
 export async function connectToNats(
   { url, jwt, seed, tls }: NatsAccess,
