@@ -37,6 +37,7 @@ export default defineDatabaseStep({
     "A table's CREATE statement has its columns, and no primary key.",
   ],
   settings,
+  errorHop: true,
   fields({ settings, input, name: origin }) {
     const { nameField, kindField, isSystemField, sqlField, schemaIsInField } = settings;
     const textField = (name: string) => createField(name, 'String', { length: 500, origin });

@@ -12,6 +12,7 @@ export default defineDatabaseStep({
     tableField: text('tablenamefield'),
     resultField: expanded('resultfieldname'),
   },
+  errorHop: true,
   fields: withAnswer,
   run: (step, database) =>
     answerEach(step, database, (input) => {

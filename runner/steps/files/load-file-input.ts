@@ -51,6 +51,7 @@ export default defineStep({
     rowNumberField: expanded('rownum_field'),
     details: fileDetailsSetting({ size: [] }),
   },
+  errorHop: true,
   fields: ({ settings, name, input, variables }) =>
     (settings.takesNames ? input : Layout.EMPTY).append([
       ...settings.elements.map((one) => ({

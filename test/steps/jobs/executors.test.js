@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { grid, kjb, ktr } from '../../support/kettle-xml.js';
-import { runKtr } from '../../support/run.js';
+import { folderWith, runKtr, runPath } from '../../support/run.js';
 import { HERE } from '../../support/text-files.js';
 
 const ROWS = grid('Rows', ['key'], [['a'], ['a'], ['b'], ['b'], ['b']]);
@@ -129,4 +129,41 @@ test('JobExecutor refuses result rows of other types than it lists', async () =>
   const listed = { ...RESULT_ROWS, result_rows_field: { name: 'n', type: 'Date' } };
   const { failure } = await execute('JobExecutor', COUNTING, listed);
   assert.match(failure.cause, /have Integer here, not Date/);
+});
+
+test('a child in another folder has that as its own, and sets variables in the calling job', async () => {
+  const child = ktr({
+    steps: [
+      {
+        name: 'Folder',
+        type: 'GetVariable',
+        fields: { field: { name: 'folder', variable: HERE } },
+      },
+      {
+        name: 'Set',
+        type: 'SetVariable',
+        fields: {
+          field: { field_name: 'folder', variable_name: 'SEEN', variable_type: 'PARENT_JOB' },
+        },
+      },
+    ],
+  });
+  const run = {
+    name: 'Run',
+    type: 'TransExecutor',
+    filename: `${HERE}/sub/child.ktr`,
+    parameters: { inherit_all_vars: true },
+  };
+  const job = kjb([
+    { name: 'Parent', type: 'TRANS', filename: `${HERE}/parent.ktr` },
+    { name: 'Show', type: 'WRITE_TO_LOG', loglevel: 'Basic', logmessage: 'seen ${SEEN}' },
+  ]);
+  const folder = folderWith({
+    'main.kjb': job,
+    'parent.ktr': ktr({ steps: [ROWS, run] }),
+    'sub/child.ktr': child,
+  });
+  const { log } = await runPath(`${folder}/main.kjb`);
+  assert.match(log, /seen file:.*\/sub$/m);
+  assert.doesNotMatch(log, /child failed/);
 });

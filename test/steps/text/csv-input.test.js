@@ -43,6 +43,7 @@ for (const [about, content, tags, rows] of [
       ['c', '3'],
     ],
   ],
+  ['enclosures that are not doubled', 'name,n\n"a, "b" c",1', {}, [['a, "b" c', '1']]],
   ['spaces after an enclosure', 'name,n\n"a" ,1', {}, [['a', '1']]],
   [
     'an Integer past 2^53',

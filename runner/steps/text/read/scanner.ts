@@ -198,8 +198,20 @@ export class Scanner {
       }
       if (bytes[at] !== SPACE) break;
     }
-    if (hasBreaks) this.#fault = 'unclosed enclosure';
-    else this.#fault ??= 'text after enclosure';
+    if (!hasBreaks) return this.#closeLater(bytes, closedAt + this.#enclosure.length, end);
+    this.#fault = 'unclosed enclosure';
+    return NOT_ENCLOSED;
+  }
+
+  /** As in Kettle, enclosures that are not doubled are text if the cell ends with one: `"a "b" c"`. */
+  #closeLater(bytes: Buffer, from: number, end: number): number {
+    const next = this.#plain(bytes, from, end, this.#breakableCells);
+    const closedAt = next - this.#enclosure.length;
+    if (closedAt >= from && startsWithAt(bytes, closedAt, end, this.#enclosure)) {
+      this.#closedAt = closedAt;
+      return next;
+    }
+    this.#fault ??= 'text after enclosure';
     return NOT_ENCLOSED;
   }
 
