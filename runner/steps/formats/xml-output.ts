@@ -148,7 +148,7 @@ function compileParts({ settings, variables }: XmlStep, layout: Layout) {
       const text = write(row[index]);
       if (isAttribute) return text === null ? nullAttribute : ` ${name}="${text}"`;
       if (isListed && settings.omitsNulls && isNull(row[index])) return gap;
-      return text === null ? `${gap}<${name}/>` : `${gap}<${name}>${text}</${name}>`;
+      return text === null ? `${gap}<${name} />` : `${gap}<${name}>${text}</${name}>`;
     };
     return { isAttribute, markup };
   });
@@ -163,6 +163,6 @@ function compileRow(step: XmlStep, layout: Layout): (row: Row) => string {
       if (isAttribute) start += markup(row);
       else content += markup(row);
     }
-    return content === '' ? `<${start}/>\n` : `<${start}>${content}</${name}>\n`;
+    return content === '' ? `<${start} />\n` : `<${start}>${content}</${name}>\n`;
   };
 }

@@ -130,7 +130,7 @@ test('XMLOutput writes attributes, a namespace and references', async () => {
   );
   assert.equal(
     written(outcome, 'out.xml').toString(),
-    `<?xml version='1.0' encoding='ISO-8859-1'?>\n<Rows xmlns="urn:x">\n<Row k="01"><a>&#x5317;&lt;</a></Row>\n<Row><a/></Row>\n</Rows>\n`,
+    `<?xml version='1.0' encoding='ISO-8859-1'?>\n<Rows xmlns="urn:x">\n<Row k="01"><a>&#x5317;&lt;</a></Row>\n<Row><a /></Row>\n</Rows>\n`,
   );
   const zipped = await feed(
     { ...step, file: { ...step.file, zipped: true } },
