@@ -141,6 +141,11 @@ export class Database {
     this.#inTransaction = false;
   }
 
+  /** For a COMMIT in the user's SQL. Later work needs a new transaction, as JDBC would begin. */
+  noteTransactionEnded(): void {
+    this.#inTransaction = false;
+  }
+
   async #rollBack(): Promise<void> {
     await this.use((session) => session.rollback());
     this.#inTransaction = false;

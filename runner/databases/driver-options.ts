@@ -17,8 +17,19 @@ const UNBUILT: Record<Protocol, string[]> = {
     ...['padCharsWithSpace', 'blobsAreStrings', 'functionsNeverReturnBlobs', 'useAffectedRows'],
     ...['useOldAliasMetadataBehavior', 'socketFactory', 'allowLoadLocalInfile'],
   ],
-  oracle: ['oracle.net.wallet_location', 'oracle.net.encryption_client', 'internal_logon'],
-  sqlserver: ['integratedSecurity', 'authentication', 'trustStore', 'columnEncryptionSetting'],
+  oracle: [
+    'oracle.net.wallet_location',
+    'oracle.net.encryption_client',
+    'internal_logon',
+    'sslmode',
+  ],
+  sqlserver: [
+    'integratedSecurity',
+    'authentication',
+    'trustStore',
+    'columnEncryptionSetting',
+    'sslmode',
+  ],
 };
 
 export function refuseUnbuiltOptions(protocol: Protocol, options: DriverOptions): void {

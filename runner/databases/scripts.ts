@@ -23,6 +23,7 @@ export interface ScriptOptions {
 }
 
 const DEFINITION_VERBS = ['ALTER', 'CREATE', 'DROP', 'GRANT', 'RENAME', 'TRUNCATE', 'COMMIT'];
+const ENDS_TRANSACTION = /(^|;)\s*(COMMIT|ROLLBACK)(\s+(WORK|TRAN|TRANSACTION))?\s*;?$/i;
 
 /** Runs statements in turn. As in Kettle, a statement's first word decides how its rows count. */
 export async function runScript(
@@ -40,6 +41,7 @@ export async function runScript(
     const sink = { columns() {}, row: () => void counts.read++ };
     const isCounted = verb === 'SELECT' && !whole;
     const changed = await database.execute({ sql, parameters, sink: isCounted ? sink : undefined });
+    if (ENDS_TRANSACTION.test(sql)) database.noteTransactionEnded();
     if (verb === 'INSERT') counts.inserted += changed;
     if (verb === 'UPDATE') counts.updated += changed;
     if (verb === 'DELETE') counts.deleted += changed;

@@ -151,6 +151,8 @@ export default function connectionTests(server) {
       assert.match(String(await read({ serverTimezone: 'GMT%2B8' }, 'at')), /04:00:00/);
       const tuning = { characterEncoding: 'gbk', useCompression: 'true', useCursorFetch: 'true' };
       assert.deepEqual(await read(tuning, "'数据😀'"), [['数据😀']]);
+      const attributes = { SQL_CONNECT: 'SET character_set_results = gbk' };
+      assert.deepEqual(await ask({ attributes }, {}, "SELECT '数据'"), [['数据']]);
     });
   }
 

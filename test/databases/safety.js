@@ -65,6 +65,16 @@ export default function safetyTests(server) {
     assert.equal(await server.count(table), 5998);
   });
 
+  test('after a COMMIT in a script, an atomic run warns and still undoes the rest', async () => {
+    const table = await oldTable();
+    const commit = { name: 'Commit', type: 'ExecSQL', connection: 'db', sql: 'COMMIT;' };
+    const steps = [commit, failingAt(5100), tableOutput(table, { truncate: true })];
+    const { failure, log } = await server.run({ steps, hops: [['Read', 'Write']] }, ATOMIC);
+    assert.match(failure.cause, /too long/);
+    assert.match(log, /COMMIT commits at once/);
+    await assertUntouched(table);
+  });
+
   if (!server.isPostgres) {
     test('an atomic run refuses a table that cannot roll back', async () => {
       const table = await oldTable();

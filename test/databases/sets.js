@@ -214,6 +214,25 @@ export default function setTests(server) {
     );
   });
 
+  test('CombinationLookup gives each combination one key, in sets', async (t) => {
+    const table = await server.table(
+      `tk ${server.isPostgres ? 'serial' : 'int AUTO_INCREMENT'} PRIMARY KEY, label varchar(20) UNIQUE`,
+    );
+    const fields = {
+      key: { name: 'label', lookup: 'label' },
+      return: { name: 'tk', creation_method: 'autoinc' },
+    };
+    const step = { name: 'Write', type: 'CombinationLookup', table, commit: 100, fields };
+    const outcome = await inFewTrips(
+      t,
+      step,
+      server.series(ROWS, "NULLIF(CONCAT('v', id % 5000), 'v7')"),
+    );
+    const pairs = new Set(outcome.rows('Write').map(([, label, key]) => `${key}|${label ?? ''}`));
+    assert.equal(pairs.size, 5000);
+    assert.deepEqual([...pairs], await server.contents(table));
+  });
+
   test('Sequence draws from the database, where Kettle does', async (t) => {
     await server.query('CREATE SEQUENCE numbers START WITH 100 INCREMENT BY 10');
     const step = {

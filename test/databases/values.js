@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { ktr } from '../support/kettle-xml.js';
+import { folderWith, samovar } from '../support/run.js';
 import { connectionTo, keyed, tableInput, tableOutput } from './support.js';
 
 const instants = (from, to) =>
@@ -86,6 +88,27 @@ export default function valueTests(server) {
       }
     });
   }
+
+  test('times keep their wall clock in a zone with daylight saving', async () => {
+    const definition = `id int, at ${moment}, day date`;
+    const source = await server.table(
+      definition,
+      "(1, '2024-01-01 00:30', '2024-01-01'), (2, '2024-07-01 00:30', '2024-07-01')",
+    );
+    const copied = await server.table(definition);
+    const cwd = folderWith({
+      'main.ktr': ktr({
+        connection,
+        steps: [tableInput(`SELECT * FROM ${source}`), tableOutput(copied)],
+      }),
+    });
+    const { code, output } = await samovar(['run', 'main.ktr'], {
+      cwd,
+      env: { ...process.env, TZ: 'Europe/Berlin' },
+    });
+    assert.equal(code, 0, output);
+    assert.deepEqual(await server.contents(copied), await server.contents(source));
+  });
 
   test('a number too large for its column fails with its row', async () => {
     const table = await server.table('id int, label smallint');

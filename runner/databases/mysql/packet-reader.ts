@@ -7,6 +7,7 @@ import {
   ValueColumn,
   type Column,
 } from '../../rows/column.js';
+import { plainNumberReader } from '../../values/bytes/numbers.js';
 import type { Value } from '../../values/types.js';
 import type { ColumnReader, ResultColumn } from '../dialect.js';
 import { TYPE, type ColumnDefinition } from './types.js';
@@ -21,10 +22,7 @@ interface Packet {
 const NULL_MARK = 251;
 /** For the marks after that one, how many bytes of length follow. */
 const LENGTH_SIZES = [2, 3, 8];
-const [MINUS, POINT, ZERO] = [45, 46, 48];
-/** So many digits divided by a power of ten give the nearest double. */
-const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+const readNumber = plainNumberReader('.'.charCodeAt(0));
 
 /** False where SQL has asked for results in another character set. */
 export function areUtf8(definitions: ColumnDefinition[]): boolean {
@@ -120,21 +118,9 @@ function plainNumbers({ bytes, starts, ends, length }: BytesColumn): NumberColum
   const numbers = new Float64Array(length);
   const nulls = new Uint8Array(length);
   for (let row = 0; row < length; row++) {
-    if (starts[row] === NULL_START) {
-      nulls[row] = 1;
-      continue;
-    }
-    const isNegative = bytes[starts[row]] === MINUS;
-    const [start, end] = [starts[row] + Number(isNegative), ends[row]];
-    if (end - start > EXACT_DIGITS) return undefined;
-    let [digits, scale] = [0, 0];
-    for (let at = start; at < end; at++) {
-      const digit = bytes[at] - ZERO;
-      if (digit >= 0 && digit <= 9) digits = digits * 10 + digit;
-      else if (bytes[at] === POINT) scale = end - at - 1;
-      else return undefined;
-    }
-    numbers[row] = (isNegative ? -digits : digits) / POWERS_OF_TEN[scale];
+    if (starts[row] === NULL_START) nulls[row] = 1;
+    else numbers[row] = readNumber(bytes, starts[row], ends[row]);
+    if (Number.isNaN(numbers[row])) return undefined;
   }
   return new NumberColumn(numbers, nulls);
 }

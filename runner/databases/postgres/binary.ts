@@ -9,12 +9,18 @@ const COPY_HEADER = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
 const EPOCH = Date.UTC(2000, 0, 1);
 /** In milliseconds from the epoch. Within it, microseconds are safe integers, and Gregorian. */
 const EXACT_SPAN = 9e12;
+const USUAL_CELL_BYTES = 16;
 const WORD = 2 ** 32;
 
 class Output {
-  bytes = Buffer.allocUnsafeSlow(64 * 1024);
-  view = new DataView(this.bytes.buffer);
+  bytes: Buffer;
+  view: DataView;
   length = 0;
+
+  constructor(cells: number) {
+    this.bytes = Buffer.allocUnsafeSlow(cells * USUAL_CELL_BYTES);
+    this.view = new DataView(this.bytes.buffer);
+  }
 
   /** Moves past `size` bytes, and gives where they begin. */
   claim(size: number): number {
@@ -158,9 +164,10 @@ function compileCellWriter({ field, values }: BoundColumn, type: number): CellWr
 export function encodeCopyBinary(columns: BoundColumn[]): Buffer | undefined {
   const writers = columns.map((one) => compileCellWriter(one, one.target.sqlType as number));
   if (!writers.every((write) => write !== undefined)) return undefined;
-  const output = new Output();
-  COPY_HEADER.copy(output.bytes, output.claim(COPY_HEADER.length));
   const count = columns[0].values.length;
+  const output = new Output(count * columns.length);
+  const start = output.claim(COPY_HEADER.length);
+  COPY_HEADER.copy(output.bytes, start);
   for (let row = 0; row < count; row++) {
     output.addInt16(writers.length);
     for (const write of writers) if (write(output, row) === false) return undefined;
@@ -173,7 +180,7 @@ export function encodeCopyBinary(columns: BoundColumn[]): Buffer | undefined {
 export function encodeArray(column: BoundColumn, type: number): Buffer | undefined {
   const write = compileCellWriter(column, type);
   if (!write) return undefined;
-  const output = new Output();
+  const output = new Output(column.values.length);
   const [dimensions, mayHoldNulls, count, firstIndex] = [1, 1, column.values.length, 1];
   for (const word of [dimensions, mayHoldNulls, type, count, firstIndex]) output.addInt32(word);
   for (let row = 0; row < count; row++) if (write(output, row) === false) return undefined;

@@ -21,7 +21,11 @@ function asciiDecimal(pattern: NumberPattern): number | undefined {
 
 export function compileNumberReader(pattern: NumberPattern): ByteReader | undefined {
   const decimal = asciiDecimal(pattern);
-  if (decimal === undefined) return undefined;
+  return decimal === undefined ? undefined : plainNumberReader(decimal);
+}
+
+/** For a minus, digits and the decimal mark with this code. */
+export function plainNumberReader(decimal: number): ByteReader {
   return (bytes, start, end) => {
     const first = bytes[start] === MINUS ? start + 1 : start;
     let value = 0;
