@@ -2,8 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { xml } from '../support/kettle-xml.js';
-import { folderWith, runPath } from '../support/run.js';
+import { runEntries } from '../entries/support.js';
 import { assertRefused, javaScript, outputOf, runStep } from './support.js';
 
 const INPUT = {
@@ -183,23 +182,11 @@ describe('ScriptValueMod', () => {
 
 describe('EVAL', () => {
   /** Runs scripts one after another, each only if the one before was true. */
-  function runScripts(scripts, settings) {
-    const evaluations = scripts.map((script, i) => ({
-      name: `Script ${i + 1}`,
-      type: 'EVAL',
-      script,
-    }));
-    const entry = [{ name: 'Start', type: 'SPECIAL', start: true }, ...evaluations];
-    const hop = evaluations.map(({ name }, i) => ({
-      from: entry[i].name,
-      to: name,
-      enabled: true,
-      evaluation: true,
-      unconditional: i === 0,
-    }));
-    const job = xml({ job: { name: 'test', entries: { entry }, hops: { hop } } });
-    return runPath(path.join(folderWith({ 'main.kjb': job }), 'main.kjb'), settings);
-  }
+  const runScripts = (scripts, settings) =>
+    runEntries(
+      scripts.map((script) => ({ type: 'EVAL', script })),
+      settings,
+    );
 
   const print = (source) => `java.lang.System.out.println("printed " + ${source}); true`;
 
