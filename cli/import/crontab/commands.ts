@@ -60,6 +60,13 @@ export class CommandReader {
     if (node.type === 'AndOr') {
       if (node.operators.includes('||'))
         throw unsupported('|| is not translated; a webhook notice can tell of a failure');
+      if (
+        node.commands.slice(0, -1).some((one) => one.type === 'Pipeline' && one.commands.length > 1)
+      ) {
+        throw unsupported(
+          'what follows a pipe and && runs even after a failure; take the pipe out',
+        );
+      }
       return node.commands.forEach((one) => this.#read(one, scope));
     }
     if (node.type !== 'Pipeline' || node.prefixes.some(({ type }) => type === 'Negation')) {

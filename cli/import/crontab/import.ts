@@ -37,8 +37,7 @@ export function importCrontab(file: string, flags: CrontabFlags): number {
       return [String(line), name, schedule.schedule, after, job.locks?.join(' ') ?? ''];
     });
     console.log(
-      formatTable([['LINE', 'SCHEDULE', 'FIRES', 'AFTER', 'LOCKS'], ...rows], 'left'),
-      '\n',
+      formatTable([['LINE', 'SCHEDULE', 'FIRES', 'AFTER', 'LOCKS'], ...rows], 'left') + '\n',
     );
   }
   for (const [note, line] of notes) console.log(`${file}:${line}: note: ${note}`);

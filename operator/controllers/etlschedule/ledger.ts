@@ -1,5 +1,5 @@
 import type { EtlScheduleStatus, LedgerRange, TickOutcome } from '../../api/etlschedule-status.js';
-import { dayOfTick, Timetable } from './timetable.js';
+import { addDays, dayOfTick, Timetable } from './timetable.js';
 
 export const MOST_RANGES = 1000;
 
@@ -67,17 +67,25 @@ export class Ledger {
     ];
   }
 
-  /** The tick of an earlier cron line has none. */
+  /** In the order of ids, which in a repeated hour is not that of time. A foreign tick has none. */
   #neighbours(id: string, schedule: string): string[] {
     const timetable = this.#timetable(schedule);
-    const ticks = timetable.ticksOn(dayOfTick(id));
-    const index = ticks.findIndex((tick) => tick.id === id);
+    const idsOn = (day: string) =>
+      timetable
+        .ticksOn(day)
+        .map((tick) => tick.id)
+        .sort();
+    const beyond = (day: string, step: 1 | -1): string => {
+      for (let other = addDays(day, step); ; other = addDays(other, step)) {
+        const nearest = idsOn(other).at(step === 1 ? 0 : -1);
+        if (nearest) return nearest;
+      }
+    };
+    const day = dayOfTick(id);
+    const ids = idsOn(day);
+    const index = ids.indexOf(id);
     if (index < 0) return [];
-    const before = ticks[index - 1] ?? timetable.latest(ticks[index].at - 1);
-    const after = ticks[index + 1] ?? timetable.next(ticks[index].at);
-    // Where the clocks change, the order of ids is not that of time, and no range spans that.
-    const isOrdered = (ids: string[]) => ids.every((one, i) => i === 0 || ids[i - 1] < one);
-    return isOrdered([before.id, id, after.id]) ? [before.id, after.id] : [];
+    return [ids[index - 1] ?? beyond(day, -1), ids[index + 1] ?? beyond(day, 1)];
   }
 
   #replace(old: (LedgerRange | undefined)[], fresh: LedgerRange[]): void {
