@@ -27,6 +27,8 @@ export default defineStep({
   departures: [
     'The content of a file decides how it is read. Kettle fails if the spreadsheet type names another kind.',
     'A listed sheet that is missing, or a formula with no stored result, gives a warning.',
+    'A number read as a Date, a date read as a number, or a decimal comma read as grouping gives a warning.',
+    'The 8-bit text of an Excel 97 workbook is Latin-1, as its format says. JXL garbles its accents on a UTF-8 system.',
     'Dates in the built-in East Asian formats are Dates with every spreadsheet type.',
     'With strict types, the result of a formula is checked like any cell. Kettle refuses every formula.',
   ],
@@ -85,7 +87,8 @@ async function readWorkbook(step: ExcelStep, file: FileRef, writer: RowWriter): 
   if (step.settings.addsToResult) step.addResultFile(file.url);
   const details = step.settings.details.values(file, await file.stat());
   for (const place of placesIn(book, step.settings, doubt)) {
-    if (!isAtLimit(step)) await new SheetReader(step, { file, book, details }, place, writer).run();
+    if (!isAtLimit(step))
+      await new SheetReader(step, { file, book, details, doubt }, place, writer).run();
   }
 }
 

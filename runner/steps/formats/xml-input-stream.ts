@@ -95,7 +95,7 @@ async function* sourcesOf(step: StreamStep): AsyncGenerator<Source> {
     if (addsToResult) step.addResultFile(found.url);
     return { chunks: decodeXml(readChunks(found), encoding), file: name, leading };
   };
-  if (!step.input.connected && !isInField) return yield fromFile(file, []);
+  if (!step.input.connected && !isInField) yield fromFile(file, []);
   for await (const { name, batch, row } of namesFromField(step.input, isInField ? field : file)) {
     const leading = batch.row(row);
     yield isInField ? { chunks: [name], file: null, leading } : fromFile(name, leading);

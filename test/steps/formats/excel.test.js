@@ -222,6 +222,27 @@ test('texts of any length survive being added to an xls workbook in two sittings
   await fc.assert(property, { seed: 7, numRuns: 25 });
 });
 
+test('ExcelInput warns of cells that it most likely misreads, and fails on them when strict', async () => {
+  const read = (type, cell, settings) =>
+    readFile(
+      { type: 'ExcelInput', fields: { field: { name: 'f', type } } },
+      workbook({ Data: [[cell]] }),
+      settings,
+    );
+  for (const [type, cell, warning] of [
+    ['Date', 44_259, /cell A1, field "f": a number with no date format/],
+    ['Number', { t: 'n', v: 44_259, z: 'yyyy-mm-dd' }, /a date is read as a number/],
+    ['Number', '1234,5', /looks like the decimal symbol/],
+    ['Number', { t: 'e', v: 0x2a }, /holds an error/],
+  ]) {
+    assert.match((await read(type, cell)).log, warning);
+    assert.match((await read(type, cell, { options: { strict: true } })).failure.cause, warning);
+  }
+  assert.deepEqual(rowsOf(await read('Number', '1,234.5', { options: { strict: true } })), [
+    [1234.5],
+  ]);
+});
+
 test('a sheet edited in two sittings is the same as one edited in one', () => {
   const value = fc.oneof(
     fc.string({ unit: fc.constantFrom(...'<>/"& rcs=\n') }),

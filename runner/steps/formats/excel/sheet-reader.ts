@@ -4,10 +4,12 @@ import type { Row } from '../../../rows/batch.js';
 import type { RowWriter, Step } from '../../../transformation/step.js';
 import type { Value } from '../../../values/types.js';
 import { findZone, instantOfWallTime } from '../../../values/zones.js';
+import type { Doubt } from '../../files/doubts.js';
 import { ErrorNotes } from '../../text/read/input-errors.js';
 import { createRepeater } from '../repeat.js';
 import { compileCellReader, typeMismatch } from './cell-values.js';
 import type { ExcelInputSettings } from './input-settings.js';
+import { compileSuspicion } from './misreadings.js';
 import {
   columnName,
   wallTimeOfSerial,
@@ -22,6 +24,7 @@ export interface OpenWorkbook {
   file: FileRef;
   book: Workbook;
   details: Value[];
+  doubt: Doubt;
 }
 
 const NO_CELLS: Cell[] = [];
@@ -33,6 +36,8 @@ export class SheetReader {
   readonly #place: SheetPlace;
   readonly #writer: RowWriter;
   readonly #readers: ((cell: Cell) => Value)[];
+  /** A field's is dropped once it has spoken. */
+  readonly #suspicions: (ReturnType<typeof compileSuspicion> | undefined)[];
   readonly #repeat: (row: Row) => void;
   readonly #badRows: number[] = [];
 
@@ -51,6 +56,7 @@ export class SheetReader {
     const instantOf = ({ serial }: DateCell) =>
       instantOfWallTime(wallTimeOfSerial(serial, source.book.startsIn1904, isJxl), zone);
     this.#readers = columns.map(({ field }) => compileCellReader(field, instantOf));
+    this.#suspicions = columns.map(({ field }) => compileSuspicion(field));
     this.#repeat = createRepeater(columns);
   }
 
@@ -106,16 +112,31 @@ export class SheetReader {
         error ??= cause;
         row.push(null);
       }
-      if (error === undefined) continue;
+      if (error === undefined) {
+        this.#question(cell, number, index);
+        continue;
+      }
       this.#tolerate(error, number, index);
       if (skipsBadRows) return undefined;
     }
     return row;
   }
 
+  #describeCell(row: number, index: number): string {
+    return `sheet "${this.#place.name}", cell ${columnName(this.#place.column + index)}${row}`;
+  }
+
+  #question(cell: Cell, row: number, index: number): void {
+    const cause = this.#suspicions[index]?.(cell);
+    if (cause === undefined) return;
+    this.#suspicions[index] = undefined;
+    const { name } = this.#step.settings.columns[index].field;
+    this.#source.doubt(`${this.#describeCell(row, index)}, field "${name}": ${cause}`);
+  }
+
   #tolerate(error: unknown, row: number, index: number): void {
     const { settings, log } = this.#step;
-    const cell = `sheet "${this.#place.name}", cell ${columnName(this.#place.column + index)}${row}`;
+    const cell = this.#describeCell(row, index);
     const place = { file: this.#source.file.path, row, field: settings.columns[index].field.name };
     const located = failed(`${cell}: ${messageOf(error)}`, place);
     if (!settings.ignoresErrors) throw located;

@@ -173,7 +173,10 @@ class SheetListener implements PartListener {
   #valueOf(text: string | undefined): Cell {
     const { t: type = 'n', s: style = '0' } = this.#cell;
     if (type === 'str' || type === 'inlineStr') return unescapeText(text ?? '');
-    if (type === 'e') return undefined;
+    if (type === 'e') {
+      this.#shared.doubt('a cell that holds an error, such as #N/A, is read as empty');
+      return undefined;
+    }
     if (!text) return this.#hasFormula ? this.#uncalculated() : undefined;
     if (type === 'b') return text === '1' || text === 'true';
     const number = type === 'd' ? this.#serialOf(text) : Number(text);
