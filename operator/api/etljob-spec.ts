@@ -61,8 +61,6 @@ const retryPolicy = z.object({
   maxBackoffSeconds: seconds('The longest wait. Default: 600.', 0).optional(),
 });
 
-const warnings = (description: string) => z.array(runWarning).max(4).describe(description);
-
 const entryOverride = z
   .object({
     name: text("An entry's name, at any depth. A JOB entry's name covers each entry inside it."),
@@ -86,9 +84,11 @@ const entryOverride = z
         'A program and its arguments, to run in place of the entry, whatever its type. Variables are substituted.',
       ),
     image: text('The image in which `command` runs. It needs `sh` and `sleep`.').optional(),
-    tolerate: warnings(
-      'Warnings that are normal for this entry, and are not raised for it.',
-    ).optional(),
+    tolerate: z
+      .array(runWarning.exclude(['LogNotArchived']))
+      .max(3)
+      .optional()
+      .describe('Warnings that are normal for this entry, and are not raised for it.'),
   })
   .meta(rule('!has(self.image) || has(self.command)', 'image needs a command'));
 
@@ -202,7 +202,11 @@ const control = {
     .optional()
     .describe('Names. Runs in one namespace that share one take turns, first come first served.'),
   notify: notify.optional(),
-  failOn: warnings('Fail a run that would succeed with one of these warnings.').optional(),
+  failOn: z
+    .array(runWarning)
+    .max(4)
+    .optional()
+    .describe('Fail a run that would succeed with one of these warnings.'),
   logArchive: logArchive.optional().describe("Keep every pod's log in S3."),
   suspend: z.boolean().optional().describe('Start no further entry. Running ones finish.'),
   retry: retryPolicy.optional().describe('When the run fails, resume it at the failed entry.'),

@@ -6,7 +6,6 @@ import type { GraphNode } from '../job/graph.js';
 import { emptyResult, withErrors } from '../job/result.js';
 import { activateParameters } from '../kettle/parameters.js';
 import type { TransformationModel } from '../kettle/transformation.js';
-import { runTransformation } from '../transformation/run.js';
 
 // To the operator, a transformation that is run alone is a job of one entry of this type.
 export const LONE_TRANSFORMATION = 'samovar.transformation';
@@ -29,6 +28,7 @@ export async function runLoneTransformation(
   host: JobHost,
 ): Promise<EntryReport> {
   const { environment: variables, options } = host;
+  const { runTransformation } = await import('../transformation/run.js');
   try {
     const request = { file, variables, parameters, arguments: args, options };
     const { failure, metrics, variableChanges } = await runTransformation(request, host);

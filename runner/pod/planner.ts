@@ -7,7 +7,7 @@ import type { Plan } from '../transformation/plan.js';
 import type { Host } from '../transformation/run.js';
 import { OBJECT_NAMES } from '../transport/control/run-objects.js';
 import { Attempt } from '../transport/nats/attempt.js';
-import { runLinked, type SharedPlan } from './fragment.js';
+import type { SharedPlan } from './fragment.js';
 import { fragmentTask } from './layout.js';
 import type { ProgressReporter } from './progress.js';
 import { persistently } from './session.js';
@@ -65,6 +65,7 @@ export class Planner {
     });
     await this.#progress.askForPods(titles, shared.plan);
 
+    const { runLinked } = await import('./fragment.js');
     const own = checkLink(await runLinked(this.#work, shared, 0, host));
     setMaxListeners(0, session.signal);
     const others = titles.map((_, index) => this.#reportOf(fragmentTask(attempt, index + 1)));

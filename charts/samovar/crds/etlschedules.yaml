@@ -1085,7 +1085,8 @@ spec:
                                 type: string
                                 description: The image in which `command` runs. It needs `sh` and `sleep`.
                               tolerate:
-                                maxItems: 4
+                                description: Warnings that are normal for this entry, and are not raised for it.
+                                maxItems: 3
                                 type: array
                                 items:
                                   type: string
@@ -1093,8 +1094,6 @@ spec:
                                     - FailedEntries
                                     - RejectedRows
                                     - NoData
-                                    - LogNotArchived
-                                description: Warnings that are normal for this entry, and are not raised for it.
                             required:
                               - name
                             x-kubernetes-validations:
@@ -1165,6 +1164,7 @@ spec:
                             - webhook
                           description: Tell a webhook how runs go.
                         failOn:
+                          description: Fail a run that would succeed with one of these warnings.
                           maxItems: 4
                           type: array
                           items:
@@ -1174,7 +1174,6 @@ spec:
                               - RejectedRows
                               - NoData
                               - LogNotArchived
-                          description: Fail a run that would succeed with one of these warnings.
                         logArchive:
                           description: Keep every pod's log in S3.
                           type: object

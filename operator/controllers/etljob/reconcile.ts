@@ -21,7 +21,13 @@ import { summarise } from './summary.js';
 const POLL_MS = 10_000;
 
 /** They decide, and change only the status. What they create is harmless if it is never used. */
-const PHASES = [reopen, begin, driveRun, releaseLocks, summarise];
+const PHASES: ((pass: Pass) => void | Promise<void>)[] = [
+  reopen,
+  begin,
+  driveRun,
+  releaseLocks,
+  summarise,
+];
 
 const RUN_PHASES: ((run: ActiveRun) => void | Promise<void>)[] = [
   haltIfDue,
