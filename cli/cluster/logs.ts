@@ -25,7 +25,14 @@ export async function showLogs(name: string, flags: LogFlags): Promise<void> {
   const pods = await logs.list(status.run.id);
   const gone = podsNamedIn(status).filter(({ pod }) => !pods.some((one) => one.name === pod));
   const isPartial = gone.length > 0 || !pods.some((pod) => pod.role === 'prepare');
-  if (flags.archive) throw failed('the run has no archive');
+  if (flags.archive && !status.logArchive)
+    throw failed('the run has no archive; see spec.logArchive');
+  if (status.logArchive && (flags.archive ?? (hasEnded && isPartial))) {
+    return printArchive(status.logArchive).catch((error: unknown) => {
+      printTails(gone);
+      throw error;
+    });
+  }
   for (const pod of pods) await logs.print(pod);
   printTails(gone);
   if (hasEnded && isPartial)

@@ -39,6 +39,7 @@ function overview({ metadata, spec, status }: EtlJob, now: number): string[][] {
     Commit: source?.commit,
     Started: startedAt,
     Time: startedAt && elapsed(startedAt, finishedAt, now),
+    Log: status.logArchive,
   };
   return Object.entries(rows).flatMap(([label, value]) => (value ? [[label, value]] : []));
 }

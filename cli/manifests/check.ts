@@ -2,12 +2,14 @@ import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import type { EtlJobSpec } from '../../operator/api/etljob-spec.js';
+import { commandsOf } from '../../operator/pods/assignment.js';
 import { checkingHost, type CheckedFile } from '../../runner/check/check.js';
 import { toFinding } from '../../runner/check/findings.js';
 import { formatCheckReport } from '../../runner/check/format.js';
 import { checkPodRun, errorUnless } from '../../runner/check/pod-run.js';
 import { surveyRun, type RunSurvey } from '../../runner/check/run-survey.js';
 import { cannotLoad, SamovarError } from '../../runner/errors.js';
+import { findEntryOrCommand } from '../../runner/pod/command/find-entry.js';
 import { FOLDERS, RUN_ROOT } from '../../runner/pod/layout.js';
 import type { CheckFlags } from '../check.js';
 import { readManifests, type Manifest } from './documents.js';
@@ -57,7 +59,8 @@ export async function checkManifest(manifest: Manifest, all: Manifest[], folder?
         throw cannotLoad(`the source has no file ${spec.file}`);
       });
       const { pod, environment } = stageSurroundings(spec, all, root);
-      const host = { ...checkingHost({ options: pod.options }), environment };
+      const findEntry = findEntryOrCommand(commandsOf(spec));
+      const host = { ...checkingHost({ options: pod.options }), findEntry, environment };
       const run = await surveyRun(path.resolve(spec.file), spec.parameters ?? {}, host);
       return { run, files: checkPodRun(run, pod) };
     });
@@ -107,7 +110,8 @@ function findMismatches(spec: EtlJobSpec, { surveys, refusal }: RunSurvey, files
   }
   const parts = new Set(surveys.flatMap((survey) => survey.parts.map(({ name }) => name)));
   for (const [index, { name }] of (spec.entries ?? []).entries()) {
-    if (!parts.has(name)) warn(`no entry is named "${name}"`, 'entries', index);
+    if (!parts.has(name) && name !== path.basename(spec.file))
+      warn(`no entry is named "${name}"`, 'entries', index);
   }
   for (const [index, { step }] of (spec.guards ?? []).entries()) {
     if (!parts.has(step)) warn(`no step is named "${step}"`, 'guards', index);

@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import { GROUP, API_VERSION, slug, uniqueName } from '../../operator/api/names.js';
 import { checkingHost } from '../../runner/check/check.js';
 import { surveyRun, type RunSurvey } from '../../runner/check/run-survey.js';
-import { fromFailure, SamovarError } from '../../runner/errors.js';
+import { describeFailure, fromFailure, SamovarError } from '../../runner/errors.js';
 import { activateParameters } from '../../runner/kettle/parameters.js';
 import { SOURCE_ROOT } from '../../runner/pod/layout.js';
 import { toRunOptions, type RunFlags } from '../run-flags.js';
@@ -71,10 +71,15 @@ export async function generateManifest(given: string, flags: ManifestFlags): Pro
     .map((one) => stringify(one, { version: '1.1', lineWidth: 0 }))
     .join('---\n');
   const notes = [
+    ...run.calls.map(({ problem }) => problem && `Not followed: ${describeFailure(problem)}`),
+    run.refusal?.code === 'Unsupported' && `It cannot run yet: ${describeFailure(run.refusal)}`,
     text.includes(PLACEHOLDER) && `Replace each ${PLACEHOLDER}, and keep the Secrets out of Git.`,
     'Then: samovar check FILE.yaml && kubectl apply --server-side -f FILE.yaml',
   ];
-  return notes.flatMap((note) => (note ? `# ${note}\n` : [])).join('') + text;
+  return (
+    notes.flatMap((note) => (note ? `# ${note.replace(/[\s\p{Cc}]/gu, ' ')}\n` : [])).join('') +
+    text
+  );
 }
 
 function nameFor(file: string): string {

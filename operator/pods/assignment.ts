@@ -60,12 +60,12 @@ function settingsOf(
   };
 }
 
-function commandsOf({ entries = [] }: EtlJobSpec) {
+export function commandsOf({ entries = [] }: EtlJobSpec) {
   const replaced = entries.filter((entry) => entry.command);
   return Object.fromEntries(
     replaced.map(
       ({ name, command, image }) =>
-        [name, { words: command, hasOwnImage: Boolean(image) }] as const,
+        [name, { words: command!, hasOwnImage: Boolean(image) }] as const,
     ),
   );
 }

@@ -5,6 +5,7 @@ import { preflight, type CallSite, type PreflightHost } from '../job/preflight.j
 import { activateParameters } from '../kettle/parameters.js';
 import { parseProperties } from '../kettle/properties.js';
 import type { VariableValues } from '../kettle/variables.js';
+import { XmlElement } from '../kettle/xml.js';
 import type { RunOptions } from '../options.js';
 import { CallGraph } from './calls.js';
 import { surveyFile, type Part, type Survey } from './survey.js';
@@ -37,12 +38,24 @@ export async function surveyRun(
     const survey = await surveyFile(one, surveyor);
     // Callers pass their parameters down, unless they are told not to.
     const passed = Object.entries(inherited).filter(([, value]) => value !== '');
-    surveys.push({ ...survey, variables: survey.variables.with(Object.fromEntries(passed)) });
+    const variables = survey.variables.with(Object.fromEntries(passed));
+    const parts = survey.flow ? survey.parts : await blankReplacedEntries(survey.parts, host);
+    surveys.push({ ...survey, variables, parts });
   }
   const graph = await CallGraph.of([file], { ...host, loaded: models }, parameters);
   const { names, unreadProperties } = await readPropertyFiles(surveys, host.options);
   const variableTraps = new VariableTraps(surveys, graph, names);
   return { surveys, calls, refusal, variableTraps, unreadProperties };
+}
+
+/** The settings of an entry that a command replaces are never read. */
+function blankReplacedEntries(entries: Part[], { findEntry }: PreflightHost): Promise<Part[]> {
+  const blanked = entries.map(async (entry) => {
+    const { name, type, element } = entry;
+    if (!(await findEntry(type, name))?.isStandIn) return entry;
+    return { name, type: '', element: new XmlElement(element.tag, element.line, [], '') };
+  });
+  return Promise.all(blanked);
 }
 
 export function isScript({ type }: Part): boolean {

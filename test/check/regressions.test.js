@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { findRegressions, healthOfTree } from '../../dist/runner/check/regressions.js';
-import { call, kjb } from '../support/jobs.js';
-import { grid, ktr } from '../support/kettle-xml.js';
+import { call } from '../support/jobs.js';
+import { grid, kjb, ktr } from '../support/kettle-xml.js';
 import { folderWith } from '../support/run.js';
 
 const sound = ktr({ steps: [grid('Rows', ['id'], [['a']])] });
 const sap = ktr({ steps: [{ name: 'Sap', type: 'SapInput' }] });
-const calling = (...files) => kjb({ entries: files.map((file) => call(file)) });
+const calling = (...files) => kjb(files.map((file) => call(file)));
 const BEFORE = {
   'main.kjb': calling('a.ktr'),
   'a.ktr': sound,

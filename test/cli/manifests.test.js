@@ -6,14 +6,15 @@ import { parseAllDocuments, stringify } from 'yaml';
 import { checkManifest } from '../../dist/cli/manifests/check.js';
 import { readManifests } from '../../dist/cli/manifests/documents.js';
 import { generateManifest } from '../../dist/cli/manifests/generate.js';
-import { call, kjb } from '../support/jobs.js';
-import { grid, ktr, xml } from '../support/kettle-xml.js';
+import { call } from '../support/jobs.js';
+import { grid, kjb, ktr, xml } from '../support/kettle-xml.js';
 import { folderWith, samovar } from '../support/run.js';
 
 const HERE = '${Internal.Entry.Current.Directory}';
 const declaring = (values) => ({
   parameter: Object.entries(values).map(([name, default_value]) => ({ name, default_value })),
 });
+const jobOf = ({ entries, ...rest }) => kjb(entries, undefined, rest);
 const say = (logmessage) => ({ name: 'Say', type: 'WRITE_TO_LOG', logmessage });
 const sql = (connection) => ({ name: 'Load', type: 'SQL', connection, sql: 'SELECT 1' });
 const writes = (filename) => ({ name: 'Write', type: 'WRITE_TO_FILE', filename, content: 'x' });
@@ -38,7 +39,7 @@ async function findingsOf({ job, spec, files, beside = [], wrap = (one) => ['Etl
   });
   const objects = [{ kind, metadata: { name: 'load' }, spec: whole }, ...beside];
   const yaml = objects.map((one) => stringify(one)).join('---\n');
-  const folder = folderWith({ 'deploy/load.yaml': yaml, 'main.kjb': kjb(job), ...files });
+  const folder = folderWith({ 'deploy/load.yaml': yaml, 'main.kjb': jobOf(job), ...files });
   const all = await readManifests(path.join(folder, 'deploy/load.yaml'));
   const findings = (await checkManifest(all[0], all)).flatMap((file) => file.findings);
   return findings.map(({ severity, code, message }) => `${severity} ${code}: ${message}`);
@@ -138,6 +139,12 @@ const CHECKS = {
     },
     /^error bad-manifest: .*the Secret own has no key key$/,
   ],
+  'an entry with a command may be of any type': [
+    {
+      job: { entries: [{ name: 'Talend', type: 'TALEND_JOB_EXEC', filename: '${JAR}' }] },
+      spec: { entries: [{ name: 'Talend', command: ['true'] }] },
+    },
+  ],
   'an output in the tree vanishes': [
     { job: { entries: [writes(`${HERE}/out.txt`)] } },
     /^warning vanishing-output: \/kettle\/source\/out.txt will vanish/,
@@ -208,7 +215,7 @@ for (const [name, [given, ...expected]] of Object.entries(CHECKS)) {
 
 const GBK = Buffer.from([0xc3, 0xfb, 0x0a]);
 const PROJECT = {
-  'etl/Load Orders.kjb': kjb({
+  'etl/Load Orders.kjb': jobOf({
     parameters: declaring({ DAY: '2024-06-01', FULL: 'N' }),
     connection: [
       { ...dw, password: 'in-the-file' },
@@ -281,6 +288,9 @@ test('manifest prints an EtlSchedule on a repository, and refuses what cannot wo
   assert.deepEqual(spec.template.spec.parameters, { FULL: 'N' });
   assert.deepEqual(spec.template.spec.source, { repositoryRef: { name: 'etl' } });
   assert.match(objectsIn(await generate({}, '报表.ktr')).at(-1).metadata.name, /^etl-\w{10}$/);
+
+  fs.writeFileSync(path.join(root, 'astray.kjb'), jobOf(byRegion));
+  assert.match(await generate({}, 'astray.kjb'), /^# Not followed: .*east\.ktr does not exist\n/);
 
   await assert.rejects(
     generate({ param: { DYA: '1' } }),

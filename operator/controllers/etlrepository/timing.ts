@@ -32,7 +32,7 @@ export function nextPollAt(repository: EtlRepository): number {
   if (spec.suspend && !(lostAt && spec.git)) return Infinity;
   if (!status.lastPoll || awaitsPoll(repository)) return 0;
   const { finishedAt, failures } = status.lastPoll;
-  if (lostAt && lostAt > finishedAt) return 0;
+  if (lostAt && lostAt >= finishedAt) return 0;
   const interval = spec.intervalSeconds ?? INTERVAL_SECONDS[spec.flux ? 'flux' : 'git'];
   const backOff = failures ? FIRST_RETRY_SECONDS * 2 ** (failures - 1) : Infinity;
   return Date.parse(finishedAt) + Math.min(interval, backOff) * 1000;

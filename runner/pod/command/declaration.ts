@@ -11,7 +11,7 @@ import { SOURCE_ROOT } from '../layout.js';
 import { RELAY_SCRIPT, SIDECAR_FILES } from './sidecar.js';
 
 /** What runs in place of an entry that the EtlJob gives a command. */
-export function commandEntry({ words, hasOwnImage }: Command): EntryDeclaration {
+export function commandEntry({ words, hasOwnImage }: Omit<Command, '$typeName'>): EntryDeclaration {
   return defineEntry({
     ids: ['samovar.command'],
     summary: 'Runs a program, with the variables in its environment. Exit status 0 is true.',
