@@ -42,7 +42,9 @@ export function findWarnings(spec: EtlJobSpec, { entries = [], run }: EtlJobStat
 function tolerates({ entries = [] }: EtlJobSpec, { name, job }: EntryStatus, reason: RunWarning) {
   const covers = (other: string) =>
     other === name || ` / ${job ?? ''} / `.includes(` / ${other} / `);
-  return entries.some((one) => one.tolerate?.includes(reason) && covers(one.name));
+  return entries.some(
+    (one) => one.tolerate?.some((tolerated) => tolerated === reason) && covers(one.name),
+  );
 }
 
 function timesOf(count: number): string {
