@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import { etlJobSpec, type EtlJobSpec } from '../../operator/api/etljob-spec.js';
 import { etlScheduleSpec } from '../../operator/api/etlschedule-spec.js';
-import { formatTimeValue, momentAt } from '../../operator/controllers/etlschedule/time-values.js';
+import { specAt } from '../../operator/controllers/etlschedule/runs.js';
+import { momentAt } from '../../operator/controllers/etlschedule/time-values.js';
 import { Timetable } from '../../operator/controllers/etlschedule/timetable.js';
 import { messageOf } from '../../runner/errors.js';
 import type { Manifest } from './documents.js';
@@ -34,16 +35,7 @@ function specOfTick(given: unknown, faults: Fault[]): EtlJobSpec | undefined {
   const { spec } = schedule.template;
   try {
     const { zone } = new Timetable(schedule);
-    const parameters = { ...spec.parameters };
-    for (const value of schedule.timeParameters ?? []) {
-      parameters[value.name] = formatTimeValue(
-        value,
-        momentAt(Date.now(), zone),
-        zone,
-        spec.locale,
-      );
-    }
-    return { ...spec, parameters };
+    return specAt(spec, schedule, momentAt(Date.now(), zone), zone);
   } catch (error) {
     faults.push({ path: ['spec'], message: messageOf(error) });
     return undefined;

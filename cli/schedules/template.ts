@@ -1,41 +1,35 @@
-import fs from 'node:fs/promises';
-import { parse } from 'yaml';
-import { z } from 'zod';
-import { etlJobSpec } from '../../operator/api/etljob-spec.js';
+import type { EtlJobSpec } from '../../operator/api/etljob-spec.js';
 import { OFFSET } from '../../operator/api/etlschedule-spec.js';
 import { RUN_ANNOTATIONS } from '../../operator/api/etlschedule.js';
-import { objectName, textMap } from '../../operator/api/kind.js';
 import { runName, specAt, type NewJob } from '../../operator/controllers/etlschedule/runs.js';
 import { momentAt } from '../../operator/controllers/etlschedule/time-values.js';
 import { dayOfWall, requireZone } from '../../operator/controllers/etlschedule/timetable.js';
-import { cannotLoad, messageOf } from '../../runner/errors.js';
+import type { Metadata } from '../../operator/kube/collection.js';
+import { cannotLoad } from '../../runner/errors.js';
+import { readManifests } from '../manifests/documents.js';
+import { readRunSpec } from '../manifests/spec.js';
 import { manualSuffix, readMoment, timeOfJob } from './scheduled-time.js';
 import type { SubmitFlags } from './submit.js';
 
-const template = z.object({
-  kind: z.literal('EtlJob'),
-  metadata: z.object({
-    name: objectName('The start of the name of each run.'),
-    namespace: z.string().optional(),
-    labels: textMap('Labels.').optional(),
-    annotations: textMap('Annotations.').optional(),
-  }),
-  spec: etlJobSpec.strict(),
-});
+export interface Template {
+  metadata: Partial<Metadata> & { name: string };
+  spec: EtlJobSpec;
+}
 
-export type Template = z.infer<typeof template>;
-
+/** The API server would drop a misspelt field in silence, so it is refused here. */
 export async function readTemplate(file: string): Promise<Template> {
-  let content: unknown;
-  try {
-    content = parse(await fs.readFile(file, 'utf8'));
-  } catch (error) {
-    throw cannotLoad(messageOf(error), { file });
+  const found = (await readManifests(file)).filter(({ kind }) => kind === 'EtlJob');
+  if (found.length !== 1 || found[0].name === '') {
+    throw cannotLoad('a template must hold exactly one EtlJob, with a name', { file });
   }
-  const { error } = template.safeParse(content);
-  if (error) throw cannotLoad(`it is not an EtlJob:\n${z.prettifyError(error)}`, { file });
-  // As it was written: the API server is to judge a field that the schema would drop.
-  return content as Template;
+  const [manifest] = found;
+  const { spec, faults } = readRunSpec(manifest);
+  if (faults.length > 0) {
+    const [{ path, message }] = faults;
+    throw cannotLoad(`${path.join('.')}: ${message}`, { file, line: manifest.lineOf(path) });
+  }
+  const { metadata } = manifest.object as Template;
+  return { metadata: { ...metadata, name: manifest.name.replace(/-$/, '') }, spec: spec! };
 }
 
 /** The EtlJob for the scheduled time that the flags give, or else for now. */

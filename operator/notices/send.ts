@@ -1,6 +1,6 @@
 import type { V1EnvVar, V1JobSpec } from '@kubernetes/client-node';
 import type { EtlJobSpec } from '../api/etljob-spec.js';
-import { GROUP, shortHash, uniqueName } from '../api/names.js';
+import { GROUP, LABELS, labelValue, shortHash, uniqueName } from '../api/names.js';
 import type { PodTemplate } from '../api/pod-template.js';
 import { hasStatus } from '../kube/api-error.js';
 import type { KubeClient } from '../kube/client.js';
@@ -75,6 +75,12 @@ export function buildNoticeJob(
       : { name: NOTICE_VARIABLES.url, valueFrom: { secretKeyRef } },
   ] as V1EnvVar[];
   const mark = { [NOTICE_LABEL]: notice.event };
+  // A NetworkPolicy that finds runner pods by these labels must find this one too.
+  const asRunner = {
+    [LABELS.job]: labelValue(name),
+    [LABELS.run]: 'notice',
+    [LABELS.role]: 'notice',
+  };
   return {
     metadata: { name: uniqueName([name, 'notice'], identity), labels: mark },
     spec: {
@@ -82,7 +88,7 @@ export function buildNoticeJob(
       activeDeadlineSeconds: DEADLINE_SECONDS,
       ttlSecondsAfterFinished: KEPT_SECONDS,
       template: {
-        metadata: { labels: { ...labels, ...mark }, annotations },
+        metadata: { labels: { ...labels, ...asRunner, ...mark }, annotations },
         spec: buildErrandPod({ ...defaults, tolerations, hostAliases }, ['notify'], variables),
       },
     },

@@ -4,7 +4,6 @@ import fs from 'node:fs';
 import { after, before, test } from 'node:test';
 import { folderWith, samovar } from '../support/run.js';
 import { startPostgres } from '../support/servers.js';
-import { installChart } from './support/chart.js';
 import { HOST_ADDRESS } from './support/kubectl.js';
 import { samovarIn, scheduleWhen, startReceiver } from './support/schedules.js';
 import { Space } from './support/space.js';
@@ -15,7 +14,6 @@ let postgres;
 let receiver;
 
 before(async () => {
-  await installChart();
   space = await Space.create('crontab');
   postgres = await startPostgres({ host: HOST_ADDRESS });
   receiver = await startReceiver({ refusals: 1 });

@@ -6,7 +6,6 @@ import { ktr } from '../support/kettle-xml.js';
 import { eventually } from '../support/processes.js';
 import { folderWith } from '../support/run.js';
 import { startPostgres } from '../support/servers.js';
-import { installChart } from './support/chart.js';
 import { inlineJob, kjb, shell } from './support/jobs.js';
 import { HOST_ADDRESS } from './support/kubectl.js';
 import {
@@ -29,7 +28,6 @@ let space;
 let postgres;
 
 before(async () => {
-  await installChart();
   space = await Space.create('schedules');
   postgres = await startPostgres({ host: HOST_ADDRESS });
   const { host, port, database, user, password } = postgres;

@@ -39,7 +39,8 @@ test("a notice's pod has the run's labels, no token, nothing that may have faile
     { image: 'samovar' },
     notice,
   ).spec;
-  assert.equal(template.metadata.labels.team, 'etl');
+  const { team, 'samovar.dev/run': run } = template.metadata.labels;
+  assert.deepEqual([team, run], ['etl', 'notice']);
   assert.equal(template.spec.automountServiceAccountToken, false);
   const [{ image, env: variables }] = template.spec.containers;
   const [proxy, body, url] = variables;
