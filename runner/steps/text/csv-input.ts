@@ -19,7 +19,7 @@ export default defineStep({
   departures: [
     'Every blank line is skipped. Kettle makes a row of nulls of some, such as those in a DOS file.',
     'An enclosure that is not closed fails the step. Kettle takes the rest of the file as one value.',
-    'A value with text after its closing enclosure is kept as written, with a warning. Kettle cuts it.',
+    'A value that starts with the enclosure and ends in other text is kept as written, with a warning. Kettle cuts it.',
     'A byte order mark overrules the encoding.',
     'A BigNumber keeps every digit. Kettle may read it through a double.',
   ],
