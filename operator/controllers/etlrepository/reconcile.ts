@@ -9,7 +9,12 @@ import { beginPoll, observePoll } from './poll.js';
 import { summarise } from './summary.js';
 
 /** They decide, and change only the status. What they create is harmless if it is never used. */
-const PHASES = [observePoll, noteLostBundle, beginPoll, summarise];
+const PHASES: ((pass: RepositoryPass) => void | Promise<void>)[] = [
+  observePoll,
+  noteLostBundle,
+  beginPoll,
+  summarise,
+];
 
 export async function reconcile(pass: RepositoryPass): Promise<void> {
   try {
