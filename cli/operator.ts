@@ -7,6 +7,7 @@ interface StartFlags {
   namespace: string;
   singleNamespace?: boolean;
   lease: string;
+  reserved: string[];
   submitter: string;
   submitterRole?: string;
   nats: string;
@@ -27,6 +28,7 @@ export function addOperatorVerb(program: Command): void {
     .requiredOption('--nats <url>', 'a NATS server with JetStream')
     .requiredOption('--pod-defaults <json>', 'a pod template with at least an image')
     .option('--single-namespace', 'serve only its own namespace')
+    .option('--reserved <names...>', 'objects in its namespace that no run may use', [])
     .option('--lease <name>', 'the Lease that elects the leader', 'samovar-operator')
     .option('--submitter <name>', "the service account of schedules' pods", 'samovar-submitter')
     .option(
@@ -67,6 +69,7 @@ async function start(flags: StartFlags): Promise<void> {
     namespace: flags.namespace,
     watchedNamespace: flags.singleNamespace ? flags.namespace : undefined,
     lease: flags.lease,
+    reserved: flags.reserved,
     submitter: { account: flags.submitter, clusterRole: flags.submitterRole },
     nats: {
       url: flags.nats,

@@ -7,6 +7,8 @@ export interface OperatorSettings {
   /** Absent to serve the whole cluster. */
   watchedNamespace?: string;
   lease: string;
+  /** The names of objects in its own namespace that no run may use. */
+  reserved: string[];
   /** The name of the service account of schedules' CronJobs, and of the ClusterRole for it. */
   submitter: { account: string; clusterRole?: string };
   nats: BrokerSettings;

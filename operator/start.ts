@@ -32,7 +32,7 @@ export async function runOperator(settings: OperatorSettings, log: Logger, stop:
   if (!leading.aborted) {
     log.basic(`Leading, for ${watchedNamespace ?? 'all namespaces'}`);
     const broker = new Broker(settings.nats);
-    const fleet = new Fleet(client, watchedNamespace, log);
+    const fleet = new Fleet(client, watchedNamespace, { namespace, names: settings.reserved }, log);
     const context = { client, broker, fleet, log, settings };
     const controllers = CONTROLLERS.map((Kind) => new Kind(context));
     await fleet.start(leading);

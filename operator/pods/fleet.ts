@@ -6,15 +6,18 @@ import type { Draft } from '../kube/collection.js';
 import { Mirror } from '../kube/mirror.js';
 import type { Evidence } from './judge.js';
 import { PODS, podStateOf, type Pod, type PodState } from './pod-state.js';
+import { findReservedName, type Reserved } from './reserved.js';
 
 /** Every runner pod, as last seen. */
 export class Fleet {
   readonly #client: KubeClient;
+  readonly #reserved: Reserved;
   readonly #mirror: Mirror<Pod, PodState>;
   readonly #listeners: ((owner: string) => void)[] = [];
 
-  constructor(client: KubeClient, namespace: string | undefined, log: Logger) {
+  constructor(client: KubeClient, namespace: string | undefined, reserved: Reserved, log: Logger) {
     this.#client = client;
+    this.#reserved = reserved;
     this.#mirror = new Mirror(client.collection<Pod>(PODS, namespace), {
       selectors: { labelSelector: LABELS.run },
       view: podStateOf,
@@ -46,6 +49,9 @@ export class Fleet {
 
   /** Gives the reason if the pod is invalid, or if a quota or a policy forbids it. */
   async create(namespace: string, pod: Draft<Pod>): Promise<Evidence['refusal']> {
+    const isAtHome = namespace === this.#reserved.namespace;
+    const reserved = isAtHome && findReservedName(pod.spec, this.#reserved);
+    if (reserved) return { message: `${reserved} is for the operator alone`, isFinal: true };
     try {
       await this.#podsIn(namespace).create(pod);
       return undefined;

@@ -5,6 +5,8 @@ export interface S3Credentials {
   secretAccessKey: string;
 }
 
+const SILENCE_MS = 60_000;
+
 const clients = new Map<string, Promise<S3>>();
 
 /** The SDK is slow to load, so it waits for the first request. It reads the AWS variables itself. */
@@ -30,6 +32,8 @@ async function createClient(
     region,
     endpoint: endpoint || undefined,
     followRegionRedirects: true,
+    // By default it waits for ever for a server that has gone silent.
+    requestHandler: { connectionTimeout: SILENCE_MS, socketTimeout: SILENCE_MS },
     // Other servers seldom have a host name for each bucket, or AWS's newer checksums.
     forcePathStyle: Boolean(endpoint),
     requestChecksumCalculation: 'WHEN_REQUIRED',

@@ -13,6 +13,7 @@ import {
   type WriteOptions,
 } from './file-ref.js';
 import { nothingIfNotFound, s3Client, statusOf, type S3Credentials } from './s3-client.js';
+import { download } from './s3-download.js';
 import { S3Writer } from './s3-writer.js';
 
 /** Older Kettle writes `s3://KEY:SECRET@s3/bucket/key`, with the host `s3` or `s3n`. */
@@ -102,10 +103,8 @@ export class S3File implements FileRef {
   read({ start = 0, end }: ByteRange = {}): Promise<Readable> {
     return this.#request('read', async (client) => {
       if (end !== undefined && end <= start) return Readable.from([]);
-      const last = end === undefined ? '' : end - 1;
-      const Range = start === 0 && end === undefined ? undefined : `bytes=${start}-${last}`;
       try {
-        return (await client.getObject({ ...this.#object, Range })).Body as Readable;
+        return await download(client, this.#object, { start, end });
       } catch (error) {
         if (statusOf(error) === RANGE_NOT_SATISFIABLE) return Readable.from([]);
         throw error;

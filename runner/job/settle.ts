@@ -131,6 +131,8 @@ export class Settler {
     const cause = this.#limitPassed(branch);
     if (cause === undefined) return;
     haltRun(this.#state, { code: 'Failed', cause, file: graphOf(job, this.#graphs).file });
+    // One that is at its end has no entry by which the halt could reach it, and may repeat.
+    stopJob(job);
     if (branch.at.kind === 'end') branch.at.result = withErrors({ ...branch.at.result, rows: [] });
   }
 

@@ -37,6 +37,9 @@ export async function readXmlFile(file: string, rootTag: string): Promise<XmlEle
 }
 
 function causeOf(error: unknown): string {
+  if (messageOf(error) === 'Maximum nested tags exceeded') {
+    return `its elements are nested past the limit of ${LIMITS.xmlDepth} levels`;
+  }
   return (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'no such file' : messageOf(error);
 }
 

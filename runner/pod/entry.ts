@@ -26,6 +26,7 @@ export async function serveEntry(work: Work, json: string): Promise<ReportDraft>
     onProgress: (metrics) => progress.note(metrics),
     distribute: (request, plan, inner) => planner.distribute(request, plan, inner),
   };
+  session.secrets.notePasswords(Object.entries(host.environment));
   const run = assignment.type === LONE_TRANSFORMATION ? runLoneTransformation : runEntry;
   const report = await run(assignment, host);
   const steps = progress.countsOf(report.transformation?.metrics ?? []);

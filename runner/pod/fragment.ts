@@ -54,6 +54,8 @@ export async function serveFragment(work: Work, fragment: number): Promise<Repor
   await persistently(() => workplace.enter(assignment));
   const sealed = await persistently(() => store.objects.get(OBJECT_NAMES.plan(attempt)));
   const shared = JSON.parse(sealer.decrypt(sealed)) as SharedPlan;
+  const { variables, parameters } = shared.request;
+  session.secrets.notePasswords(Object.entries({ ...variables, ...parameters }));
   const host = hostOf(work, shared.level);
   const report = await runLinked(work, shared, fragment, host);
   if (session.signal.aborted && report.stop?.kind === 'error') {

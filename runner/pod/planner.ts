@@ -66,10 +66,16 @@ export class Planner {
     await this.#progress.askForPods(titles, shared.plan);
 
     const { runLinked } = await import('./fragment.js');
-    const own = checkLink(await runLinked(this.#work, shared, 0, host));
     setMaxListeners(0, session.signal);
-    const others = titles.map((_, index) => this.#reportOf(fragmentTask(attempt, index + 1)));
-    return [own, ...(await Promise.all(others))];
+    const others = Promise.all(
+      titles.map((_, index) => this.#reportOf(fragmentTask(attempt, index + 1))),
+    );
+    // A pod that breaks down before it joins the others would be waited for without end.
+    const broken = new AbortController();
+    others.catch((error: unknown) => broken.abort(error));
+    const signal = AbortSignal.any([host.signal ?? session.signal, broken.signal]);
+    const own = checkLink(await runLinked(this.#work, shared, 0, { ...host, signal }));
+    return [own, ...(await others)];
   }
 
   /** If the fragment's pod dies first, the operator ends this wait. */

@@ -41,6 +41,7 @@ export async function prepareRun(work: Work, preparation: Preparation): Promise<
 async function loadRun(work: Work, preparation: Preparation, pin: string) {
   const settings = work.assignment.settings!;
   const environment = await readEnvironment(settings);
+  work.session.secrets.notePasswords(Object.entries(environment));
   checkDefaults(environment);
   const options = await readOptions(settings);
   const findEntry = findEntryOrCommand(settings.commands);

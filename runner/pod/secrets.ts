@@ -1,11 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { decryptPassword } from '../kettle/passwords.js';
 import { parseProperties } from '../kettle/properties.js';
 
 export const REDACTED = '[redacted]';
 
 /** Shorter values, such as `Y` or `10`, would blot out every line and hide nothing. */
 const SHORTEST_SECRET = 4;
+
+/** Variables that hold a password wherever it came from, such as a properties file in Git. */
+const PASSWORD_NAME = /(passw(or)?d|(?<=[_.-])(pass|pwd))$/i;
 
 /** The files of a mounted Secret or ConfigMap by key, without the kubelet's own `..data`. */
 export function mountedFiles(folder: string): [key: string, file: string][] {
@@ -28,11 +32,24 @@ export function secretsIn(value: Buffer): string[] {
 
 /** Knows the values that must not reach status, Events or logs. */
 export class Secrets {
-  readonly #pattern?: RegExp;
+  readonly #values = new Set<string>();
+  #pattern?: RegExp;
 
   constructor(values: string[]) {
-    const distinct = new Set(values.map((value) => value.trim()));
-    const choices = [...distinct]
+    this.#add(values);
+  }
+
+  /** From now on the values of those variables that hold a password are secrets too. */
+  notePasswords(variables: [name: string, value: string | null | undefined][]): void {
+    const passwords = variables.flatMap(([name, value]) =>
+      value && (PASSWORD_NAME.test(name) || decryptPassword(value) !== value) ? [value] : [],
+    );
+    if (passwords.length > 0) this.#add(passwords);
+  }
+
+  #add(values: string[]): void {
+    for (const value of values) this.#values.add(value.trim()).add(decryptPassword(value).trim());
+    const choices = [...this.#values]
       .filter((value) => value.length >= SHORTEST_SECRET)
       .sort((a, b) => b.length - a.length)
       // A long value is still caught, line by line.

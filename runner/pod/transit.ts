@@ -12,8 +12,10 @@ export async function openAssignment(session: Session, json: string): Promise<En
   const sealed = JSON.parse(json) as EntryAssignment;
   const { objects } = session.store;
   const { rows, files } = sealed.previous;
+  const opened = await convertScope(sealed, (value) => session.sealer.open(value));
+  notePasswords(session, opened);
   return {
-    ...(await convertScope(sealed, (value) => session.sealer.open(value))),
+    ...opened,
     previous: {
       ...sealed.previous,
       rows: await Promise.all(rows.map((parcel) => loadParcel(objects, parcel))),
@@ -22,8 +24,13 @@ export async function openAssignment(session: Session, json: string): Promise<En
   };
 }
 
-export function sealScope<T extends JobScope>({ sealer }: Session, scope: T): Promise<T> {
-  return convertScope(scope, (value) => sealer.seal(value));
+export function sealScope<T extends JobScope>(session: Session, scope: T): Promise<T> {
+  notePasswords(session, scope);
+  return convertScope(scope, (value) => session.sealer.seal(value));
+}
+
+function notePasswords({ secrets }: Session, { variables, parameters }: JobScope): void {
+  secrets.notePasswords([...Object.entries(variables), ...Object.entries(parameters)]);
 }
 
 export async function sealReport(
@@ -40,6 +47,7 @@ export async function sealReport(
     await session.store.objects.putJson(`result/${name}`, content);
     return { id: name, count };
   }
+  session.secrets.notePasswords(variableChanges.map(({ name, value }) => [name, value]));
   const changes = variableChanges.map(async (change) => ({
     ...change,
     value: change.value && (await session.sealer.seal(change.value)),

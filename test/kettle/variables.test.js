@@ -35,3 +35,15 @@ test('expansion past the limit is refused', () => {
   const variables = new Variables({ V0: 'x'.repeat(1000), ...Object.fromEntries(levels) });
   assert.throws(() => variables.expand('${V12}'), /past the limit/);
 });
+
+test('any definitions expand to a text, or are refused by name', () => {
+  const text = textOf('${', '}', '%%', '$[', ']', '41', ',', 'A', 'B', '${A}', '${B}', '%%C%%');
+  const holds = fc.property(fc.record({ A: text, B: text, C: text }), text, (values, given) => {
+    try {
+      assert.equal(typeof new Variables(values).expand(given), 'string');
+    } catch (error) {
+      assert.match(error.message, /refers to itself|past the limit/);
+    }
+  });
+  fc.assert(holds, SEEDED);
+});

@@ -30,7 +30,7 @@ function removing(folder, stop) {
 /** Makes cert.pem, signed by itself for the address of the host, and key.pem. */
 export function makeCertificate(host, asServer) {
   const request = 'req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1';
-  const subject = `-subj /CN=test -addext subjectAltName=IP:${host}`;
+  const subject = `-subj /CN=test -addext subjectAltName=${net.isIP(host) ? 'IP' : 'DNS'}:${host}`;
   const args = `${request} ${subject} -keyout key.pem -out cert.pem`.split(' ');
   execFileSync(requireProgram('openssl'), args, { ...asServer, stdio: 'pipe' });
   return ['cert.pem', 'key.pem'].map((name) => path.join(asServer.cwd, name));

@@ -28,6 +28,8 @@ metadata:
 spec:
   selector:
     {{- include "samovar.selector" $self | nindent 4 }}
+    # A run can give its pods any label but Samovar's own, so none can pose as the server.
+    samovar.dev/role: nats
   ports:
     - {name: nats, port: 4222}
 ---
@@ -46,6 +48,7 @@ spec:
     metadata:
       labels:
         {{- include "samovar.selector" $self | nindent 8 }}
+        samovar.dev/role: nats
       annotations:
         samovar.dev/config: {{ include "samovar.natsConfig" . | sha256sum | quote }}
     spec:

@@ -43,6 +43,12 @@ spec:
           args:
             - --namespace={{ .Release.Namespace }}
             - --lease={{ include "samovar.name" . }}-operator
+            - --reserved
+            - {{ include "samovar.name" . }}-operator
+            - data-{{ include "samovar.name" . }}-nats-0
+            {{- range compact (list $natsSecret .Values.nats.tls.secretName) }}
+            - {{ quote . }}
+            {{- end }}
             - --submitter={{ include "samovar.name" . }}-submitter
             - --nats={{ include "samovar.natsUrl" . }}
             - {{ printf "--pod-defaults=%s" (toJson $podDefaults) | quote }}

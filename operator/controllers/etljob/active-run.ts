@@ -13,6 +13,7 @@ import type { RunStore } from '../../../runner/transport/control/run-store.js';
 import type { EtlJobSpec } from '../../api/etljob-spec.js';
 import type { AttemptRecord, RunFailure, RunRecord } from '../../api/etljob-status.js';
 import type { Pass } from './pass.js';
+import { readGraph } from './report.js';
 
 /** The execution that fetches the source and loads the job. The machine's own start at 1. */
 export const PREPARATION = 0;
@@ -41,7 +42,7 @@ export class ActiveRun {
   async loadGraphs(): Promise<void> {
     for (const key of this.record.graphs ?? []) {
       if (this.#graphs.has(key)) continue;
-      this.#graphs.set(key, await this.store.objects.getJson(OBJECT_NAMES.graph(key)));
+      this.#graphs.set(key, await readGraph(this.store.objects, key));
     }
   }
 

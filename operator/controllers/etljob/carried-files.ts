@@ -1,11 +1,10 @@
 import { messageOf } from '../../../runner/errors.js';
-import { mergeChanges, sizeOf, type Manifest } from '../../../runner/pod/carry/manifest.js';
+import { mergeChanges, sizeOf } from '../../../runner/pod/carry/manifest.js';
 import { RUN_ROOT } from '../../../runner/pod/layout.js';
 import type { RunFailure } from '../../api/etljob-status.js';
 import type { ActiveRun } from './active-run.js';
-import { checkChanges, clip } from './report.js';
+import { checkChanges, clip, LARGEST_OBJECT, readManifest } from './report.js';
 
-const LARGEST_CHANGE_LIST = 16 * 1024 * 1024;
 const EXAMPLES = 5;
 
 /** Merges what an attempt's pods changed into the run's list of files, or says why it cannot. */
@@ -16,9 +15,9 @@ export async function acceptFileChanges(
 ): Promise<RunFailure | undefined> {
   if (lists.length === 0) return undefined;
   const earlier = record.carriedFiles;
-  let manifest = earlier ? await objects.getJson<Manifest>(earlier) : [];
+  let manifest = earlier ? await readManifest(objects, earlier) : [];
   for (const name of lists) {
-    const list = await objects.get(name, LARGEST_CHANGE_LIST);
+    const list = await objects.get(name, LARGEST_OBJECT);
     try {
       manifest = mergeChanges(manifest, checkChanges(list));
     } catch (error) {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../runner/errors.js';
 import { BadObject } from '../../../runner/transport/control/run-objects.js';
 import { ETL_JOBS, type EtlJob } from '../../api/etljob.js';
+import { hasStatus } from '../../kube/api-error.js';
 import { emitEvent } from '../../kube/events.js';
 import { ActiveRun } from './active-run.js';
 import { releaseLocks } from './admission.js';
@@ -53,6 +54,9 @@ export async function reconcile(pass: Pass): Promise<void> {
   }
   try {
     await writeStatus(pass);
+  } catch (error) {
+    if (isRefusedForGood(error)) await giveUpRun(pass, error);
+    throw error;
   } finally {
     capacity.record(pass.key, usageOf(pass.job.status), pass.wish);
   }
@@ -98,6 +102,24 @@ async function writeStatus(pass: Pass): Promise<void> {
       services.log.warn(`cannot emit an Event for ${pass.key}: ${messageOf(error)}`);
     });
   }
+}
+
+/** etcd's limit on the size of an object comes back as an internal error. */
+function isRefusedForGood(error: unknown): boolean {
+  return (
+    hasStatus(error, 413, 422) ||
+    (hasStatus(error, 500) && /too large|larger than/.test(error.message))
+  );
+}
+
+/** The same status would be refused at every pass, and the run would never end. */
+async function giveUpRun({ job, services, memory }: Pass, error: unknown): Promise<void> {
+  if (!job.status.run || job.status.finishedAt) return;
+  const pass = new Pass(job, services, memory);
+  const cause = clip(`Kubernetes refuses the run's status: ${messageOf(error)}`, 512);
+  abandon(pass, { reason: 'LimitExceeded', cause });
+  summarise(pass);
+  await writeStatus(pass);
 }
 
 /** Drops a half-made decision, and says in status what is in the way. */

@@ -4,16 +4,23 @@ import { ProgressSchema, ReportSchema } from '../../../proto/generated/samovar/v
 import type { Report, StepCounts } from '../../../proto/generated/samovar/v1/control_pb.js';
 import { messageOf, type Failure } from '../../../runner/errors.js';
 import type { EntryReport, JobLaunch } from '../../../runner/job/assignment.js';
+import type { JobGraph } from '../../../runner/job/graph.js';
 import { LIMITS } from '../../../runner/limits.js';
-import type { Change } from '../../../runner/pod/carry/manifest.js';
+import type { Change, Manifest } from '../../../runner/pod/carry/manifest.js';
 import type { RunDiagrams } from '../../../runner/pod/diagrams.js';
 import { LOG_LEVELS } from '../../../runner/telemetry/log.js';
+import {
+  BadObject,
+  OBJECT_NAMES,
+  type RunObjects,
+} from '../../../runner/transport/control/run-objects.js';
 import type { StepStatus } from '../../api/etljob-status.js';
 
 // Pods run users' scripts, so nothing that they say is used before it has passed through here.
 
 const LONGEST_TEXT = 2048;
 const MOST_STEPS = 200;
+export const LARGEST_OBJECT = 16 * 1024 * 1024;
 
 export function clip(text: string, longest = LONGEST_TEXT): string {
   const clipped = text.length > longest ? `${text.slice(0, longest - 1)}…` : text;
@@ -96,6 +103,8 @@ const changes = z
   .array(z.object({ path: z.string().max(4096), before: carried.optional(), after: carried }))
   .max(2 * LIMITS.carriedFiles);
 
+const manifest = z.array(z.tuple([z.string().max(4096), carried]));
+
 const diagram = z.object({
   file: name,
   nodes: z.array(
@@ -168,6 +177,24 @@ export function checkProgress(bytes?: Uint8Array): { steps: CheckedStep[]; fragm
 
 export function checkChanges(bytes: Buffer): Change[] {
   return changes.parse(JSON.parse(bytes.toString()));
+}
+
+/** The operator stored these itself, but where a pod can overwrite them. */
+export function readGraph(objects: RunObjects, key: string): Promise<JobGraph> {
+  return readChecked(objects, OBJECT_NAMES.graph(key), graph);
+}
+
+export function readManifest(objects: RunObjects, object: string): Promise<Manifest> {
+  return readChecked(objects, object, manifest);
+}
+
+async function readChecked<T>(objects: RunObjects, object: string, schema: z.ZodType<T>) {
+  const bytes = await objects.get(object, LARGEST_OBJECT);
+  try {
+    return schema.parse(JSON.parse(bytes.toString()));
+  } catch {
+    throw new BadObject(`the object ${object} in NATS is damaged`);
+  }
 }
 
 function checkOutcome(outcome: Report['outcome'], isPreparation: boolean): Outcome {

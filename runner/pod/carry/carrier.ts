@@ -24,9 +24,19 @@ export class Carrier {
     const parentsFirst = manifest.toSorted(([a], [b]) => (a < b ? -1 : 1));
     for (const [relative, state] of parentsFirst) {
       const file = path.join(this.#root, relative);
-      if (!file.startsWith(`${this.#root}/`)) throw new BadObject(`${relative} is not in the run`);
-      await this.#restoreOne(file, state);
+      if (await this.#holds(file)) await this.#restoreOne(file, state);
+      // A folder that was replaced by a link took its files along.
+      else if (state.kind !== 'deleted') throw new BadObject(`${relative} is not in the run`);
     }
+  }
+
+  /** Whether the path leads into the root, and through no link. */
+  async #holds(file: string): Promise<boolean> {
+    if (!file.startsWith(`${this.#root}/`)) return false;
+    for (let at = path.dirname(file); at !== this.#root; at = path.dirname(at)) {
+      if ((await fs.lstat(at).catch(() => undefined))?.isSymbolicLink()) return false;
+    }
+    return true;
   }
 
   /** Takes the root as it is now for the state that the manifest describes. */
