@@ -78,7 +78,12 @@ export async function startMariadb({ host = LOOPBACK, tls = false } = {}) {
   const folder = dataFolder('mariadb');
   const [port] = await freePorts(1, host);
   const asServer = { ...unprivileged, cwd: folder };
-  const common = ['--no-defaults', `--datadir=${folder}/data`, '--innodb-log-file-size=16M'];
+  const common = [
+    '--no-defaults',
+    `--datadir=${folder}/data`,
+    `--tmpdir=${folder}`,
+    '--innodb-log-file-size=16M',
+  ];
   execFileSync(requireProgram('mariadb-install-db'), [...common, '--skip-test-db'], {
     ...asServer,
     stdio: 'pipe',
