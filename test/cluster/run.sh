@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 export AWS_EC2_METADATA_DISABLED=true
-# The files share one release of the chart, each in a namespace of its own, and mostly wait.
+# The files share one release of the chart, each in a namespace of its own.
 run_tests=(sh -c 'node test/cluster/support/install-chart.js &&
   exec node --test --test-concurrency=${FILES_AT_ONCE:-$#} --test-reporter=spec "$@"' sh "$@")
 
