@@ -17,8 +17,12 @@ export function trimText(text: string, trim: TrimType = 'both'): string {
   return text.slice(start, end);
 }
 
-/** Pads with spaces, or cuts, to exactly `length`. */
+/** The length of text that has no limit, such as a database's `text`. */
+export const UNLIMITED = 2 ** 31 - 1;
+
+/** Pads with spaces, or cuts, to exactly `length`, unless that is unlimited. */
 export function fitText(text: string, length: number): string {
+  if (length === UNLIMITED) return text;
   return text.length > length ? text.slice(0, length) : text.padEnd(length);
 }
 

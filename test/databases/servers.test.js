@@ -6,8 +6,9 @@ import safety from './safety.js';
 import sets from './sets.js';
 import { startServers } from './support.js';
 import values from './values.js';
+import warehouses from './warehouses.js';
 
-const SUITES = { connections, logTables, safety, sets, values };
+const SUITES = { connections, logTables, safety, sets, values, warehouses };
 
 for (const server of await startServers()) {
   for (const [name, suite] of Object.entries(SUITES)) {

@@ -205,3 +205,17 @@ test('Abort logs the rows below its threshold if it is told to', async () => {
   const step = { type: 'Abort', row_threshold: 5, always_log_rows: true };
   assert.match((await runStreams(step, { Rows: [['s'], [['a']]] })).log, /Row nr 1 : \[a\]/);
 });
+
+test('BlockUntilStepsFinish waits for the copy that it names', async () => {
+  const waitFor = (CopyNr) => {
+    const block = {
+      name: 'Block',
+      type: 'BlockUntilStepsFinish',
+      steps: { step: { name: 'Two', CopyNr } },
+    };
+    const two = { name: 'Two', type: 'RowGenerator', limit: 3, copies: 2 };
+    return runKtr({ steps: [grid('Rows', ['a'], [['x']]), block, two], hops: [['Rows', 'Block']] });
+  };
+  assert.deepEqual((await waitFor(1)).rows('Block'), [['x']]);
+  assert.match((await waitFor(2)).failure.cause, /no such step or copy/);
+});

@@ -3,6 +3,7 @@ import type { BigNumber } from '../../values/big-number.js';
 import { findZone, type Zone } from '../../values/calendar.js';
 import { asBuffer } from '../../values/charsets.js';
 import { doubleToString } from '../../values/digits.js';
+import { UNLIMITED } from '../../values/text.js';
 import type { Field, Value } from '../../values/types.js';
 import type { ResultColumn } from '../dialect.js';
 import { isOptionOn } from '../driver-options.js';
@@ -13,7 +14,6 @@ import {
   integerField,
   resultField,
   timestampField,
-  UNLIMITED,
 } from '../result-fields.js';
 import { quotePlainly } from '../sql-text.js';
 import type { Target } from '../target.js';

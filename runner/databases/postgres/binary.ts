@@ -1,9 +1,9 @@
 // PostgreSQL's binary forms, which cost both sides far less than text does.
 import { BytesColumn, NULL_START } from '../../rows/column.js';
-import { DAY, findZone, millisOfTimestamp } from '../../values/calendar.js';
+import { DAY, millisOfTimestamp } from '../../values/calendar.js';
 import type { Field, Value } from '../../values/types.js';
 import type { BoundColumn } from '../dialect.js';
-import { OID } from './types.js';
+import { OID, writingZone } from './types.js';
 
 const COPY_HEADER = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
 const EPOCH = Date.UTC(2000, 0, 1);
@@ -127,7 +127,7 @@ function compileTemporalWriter(field: Field, type: number): ValueWriter | undefi
   const isDay = field.type === 'Date' && field.precision === 1;
   const hasTime = !isDay && (type === OID.timestamp || type === OID.timestamptz);
   if (!hasTime && type !== OID.date) return undefined;
-  const zone = findZone();
+  const zone = writingZone(field);
   return (output, value) => {
     const instant = typeof value === 'bigint' ? millisOfTimestamp(value) : (value as number);
     if (Math.abs(instant - EPOCH) > EXACT_SPAN) return false;

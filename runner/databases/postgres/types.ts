@@ -1,6 +1,12 @@
-import { findZone, millisOfTimestamp, timestampOfMillis } from '../../values/calendar.js';
+import {
+  findZone,
+  millisOfTimestamp,
+  timestampOfMillis,
+  type Zone,
+} from '../../values/calendar.js';
 import { asBuffer } from '../../values/charsets.js';
 import type { BigNumber } from '../../values/big-number.js';
+import { UNLIMITED } from '../../values/text.js';
 import type { Field, Value, ValueType } from '../../values/types.js';
 import type { ResultColumn } from '../dialect.js';
 import {
@@ -10,7 +16,6 @@ import {
   integerField,
   resultField,
   timestampField,
-  UNLIMITED,
 } from '../result-fields.js';
 import type { Target, Traits } from '../target.js';
 import { compileTemporalReader, compileTemporalWriter } from '../temporal.js';
@@ -126,6 +131,11 @@ export function parameterType({ type }: Field, { options }: Target): string | un
   return isUnspecified ? undefined : PARAMETER_TYPES[type];
 }
 
+/** A Date is stored as the clocks of its own zone show it. A Timestamp's zone does not count. */
+export function writingZone({ type, dateTimeZone }: Field): Zone {
+  return findZone(type === 'Date' ? dateTimeZone : undefined);
+}
+
 /** PostgreSQL's text for a value that is not null. */
 export function compileText(field: Field): (value: Value) => string {
   switch (field.type) {
@@ -135,7 +145,7 @@ export function compileText(field: Field): (value: Value) => string {
       return (value) => `\\x${asBuffer(value as Uint8Array).toString('hex')}`;
     case 'Date':
     case 'Timestamp': {
-      const write = compileTemporalWriter(field, findZone(), true);
+      const write = compileTemporalWriter(field, writingZone(field), true);
       return (value) => {
         const millis = typeof value === 'bigint' ? millisOfTimestamp(value) : (value as number);
         if (Math.abs(millis) < 9e18) return write(value);

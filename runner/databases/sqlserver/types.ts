@@ -3,6 +3,7 @@ import { failed } from '../../errors.js';
 import type { BigNumber } from '../../values/big-number.js';
 import { findZone, timestampOfMillis } from '../../values/calendar.js';
 import { asBuffer } from '../../values/charsets.js';
+import { UNLIMITED } from '../../values/text.js';
 import type { Field, Value } from '../../values/types.js';
 import { instantOfWallTime } from '../../values/zones.js';
 import type { Parameter, ResultColumn } from '../dialect.js';
@@ -13,7 +14,6 @@ import {
   integerField,
   resultField,
   timestampField,
-  UNLIMITED,
 } from '../result-fields.js';
 import type { Traits } from '../target.js';
 import { compileTemporalWriter } from '../temporal.js';

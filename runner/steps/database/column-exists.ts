@@ -18,7 +18,7 @@ export default defineDatabaseStep({
   errorHop: true,
   fields: withAnswer,
   run: (step, database) =>
-    answerEach(step, database, (input) => {
+    answerEach(step, database, 'ColumnExists001', (input) => {
       const { schema, table, tableIsInField, tableField, columnField } = step.settings;
       const tableOf = tableIsInField ? compileTextOf(input, tableField) : () => table;
       const columnOf = compileTextOf(input, columnField);

@@ -1,8 +1,10 @@
 import { parametersOf } from '../../databases/table.js';
 import { group, list, noEffect, text } from '../../kettle/settings.js';
+import { Batch } from '../../rows/batch.js';
 import { defineDatabaseStep } from './common/define.js';
 import { joinQueries, queryJoinSettings } from './common/query-join.js';
 import { sqlSetting } from './common/settings.js';
+import { fieldsOfUnrunQuery } from './common/unrun-query.js';
 
 export default defineDatabaseStep({
   ids: ['DBJoin'],
@@ -15,9 +17,13 @@ export default defineDatabaseStep({
   },
   errorHop: true,
   async run(step, database) {
-    if (!(await step.input.hasRows())) return;
     const { sql, parameters } = step.settings;
     const input = await step.input.layout();
+    if (!(await step.input.hasRows())) {
+      const named = parameters.flatMap(({ name }) => input.fields[input.indexOf(name)] ?? []);
+      const added = await fieldsOfUnrunQuery(step, database, sql, named);
+      return step.output.send(Batch.empty(input.append(added.fields)));
+    }
     const fields = parameters.map(({ name }) => ({ field: input.require(name) }));
     await joinQueries(step, database, {
       errorCode: 'DBJOIN001',

@@ -32,6 +32,7 @@ type Own = Settings<typeof settings>;
 export default defineDatabaseStep({
   ids: ['GetTableNames'],
   summary: 'Lists the tables, views, procedures, synonyms, schemas or catalogs of a database.',
+  limits: ['As in Kettle, an error hop gets no rows: any error fails the step.'],
   departures: [
     'Objects come sorted by schema and name.',
     "A table's CREATE statement has its columns, and no primary key.",

@@ -15,7 +15,8 @@ export default defineDatabaseStep({
   errorHop: true,
   fields: withAnswer,
   run: (step, database) =>
-    answerEach(step, database, (input) => {
+    // Kettle spells this code with the letter O.
+    answerEach(step, database, 'TableExistsO01', (input) => {
       const tableOf = compileTextOf(input, step.settings.tableField);
       return (batch, row) => exists(database, step.settings.schema, tableOf(batch, row));
     }),

@@ -9,6 +9,7 @@ import { Layout } from '../../rows/layout.js';
 import type { Input, Step } from '../../transformation/step.js';
 import { defineDatabaseStep } from './common/define.js';
 import { sqlSetting } from './common/settings.js';
+import { fieldsOfUnrunQuery } from './common/unrun-query.js';
 
 export default defineDatabaseStep({
   ids: ['TableInput'],
@@ -25,14 +26,18 @@ export default defineDatabaseStep({
     if (settings.sql.trim() === '') throw failed('it has no SQL');
   },
   async run(step, database) {
-    const { parameterStep, forEachRow } = step.settings;
+    const { sql, parameterStep, forEachRow } = step.settings;
     const query = compileQuery(step, database);
     const exists = step.run.transformation.steps.some(({ name }) => sameName(name, parameterStep));
     if (!exists) return forEachRow ? undefined : query([]);
 
-    const rows = parameterRows(step.inputFrom(parameterStep));
+    const input = step.inputFrom(parameterStep);
+    if (forEachRow && !(await input.hasRows())) {
+      const { fields } = await input.layout();
+      return step.output.send(Batch.empty(await fieldsOfUnrunQuery(step, database, sql, fields)));
+    }
     const all: Parameter[] = [];
-    for await (const row of rows) {
+    for await (const row of parameterRows(input)) {
       if (!forEachRow) all.push(...row);
       else if (row.length > 0) await query(row);
     }

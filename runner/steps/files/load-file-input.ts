@@ -27,6 +27,7 @@ interface Element {
 export default defineStep({
   ids: ['LoadFileInput'],
   summary: 'Writes one row for each file, with its whole content or its size.',
+  limits: ['As in Kettle, an error hop gets no rows: any error fails the step.'],
   departures: ['Trimming leaves the encoding of the content, and any Binary field, alone.'],
   settings: {
     files: fileListSetting(),

@@ -13,6 +13,7 @@ export default defineStep({
     'A new or replaced file gets its name only when it is complete.',
     'Two steps or copies that would overwrite each other in one file fail the run.',
     'Lazily read Strings are converted to UTF-8 and other multi-byte encodings. Kettle garbles them.',
+    "A String of unlimited length, such as PostgreSQL's text, is not padded. Kettle runs out of memory.",
     'UTF-16 gets one byte order mark. Kettle writes one before each value.',
   ],
   settings: OUTPUT_SETTINGS,

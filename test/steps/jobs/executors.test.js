@@ -48,8 +48,10 @@ const RESULT_ROWS = {
   ],
 };
 
+const fileOf = (type) => `${HERE}/child.${type === 'JobExecutor' ? 'kjb' : 'ktr'}`;
+
 function execute(type, child, tags) {
-  const filename = `${HERE}/child.${type === 'JobExecutor' ? 'kjb' : 'ktr'}`;
+  const filename = fileOf(type);
   const steps = [ROWS, { name: 'Run', type, filename, ...tags }, { name: 'End', type: 'Dummy' }];
   return runKtr({ steps }, { files: { 'child.ktr': child, 'child.kjb': JOB } });
 }
@@ -108,6 +110,48 @@ for (const type of ['TransExecutor', 'JobExecutor']) {
         outcome.rows('End').flat(),
         ['a', 'b'].map((name) => `file://${outcome.folder}/${name}`),
       );
+    });
+
+    test('gives the listed fields of its result rows even when there are none', async () => {
+      const child = ktr({ steps: [{ name: 'In', type: 'RowsFromResult' }] });
+      const run = { name: 'Run', type, filename: fileOf(type), ...RESULT_ROWS };
+      const join = { name: 'Join', type: 'MergeJoin', join_type: 'LEFT OUTER' };
+      const steps = [ROWS, run, { name: 'End', type: 'Dummy' }, grid('Left', ['id'], [['1']])];
+      const hops = [
+        ['Rows', 'Run'],
+        ['Run', 'End'],
+        ['End', 'Join'],
+        ['Left', 'Join'],
+      ];
+      const outcome = await runKtr(
+        { steps: [...steps, { ...join, step1: 'Left', step2: 'End' }], hops },
+        { files: { 'child.ktr': child, 'child.kjb': JOB } },
+      );
+      assert.deepEqual(outcome.rows('Join'), [['1', null, null]]);
+    });
+
+    test('keeps rows together until the group time has passed', async () => {
+      assert.deepEqual(await resultLines(type, { group_time: 3_600_000 }), ['5 none']);
+      const pause = { name: 'Pause', type: 'RowGenerator', never_ending: true, interval_in_ms: 5 };
+      const run = { name: 'Run', type, filename: fileOf(type), group_time: 1, ...RESULT_ROWS };
+      const end = { name: 'End', type: 'Abort', row_threshold: 1, abort_option: 'ABORT' };
+      const files = { 'child.ktr': COUNTING, 'child.kjb': JOB };
+      // The source never ends, so only the time can have closed these groups.
+      const outcome = await runKtr({ steps: [pause, run, end] }, { files });
+      assert.equal(outcome.rows('End').length, 2);
+    });
+
+    test("counts the lines of the steps that the child's log settings name", async () => {
+      const field = { id: 'LINES_WRITTEN', subject: 'In' };
+      const steps = [{ name: 'In', type: 'RowsFromResult' }];
+      const child = ktr({ info: { log: { 'trans-log-table': { field } } }, steps });
+      const outcome = await execute(type, child, {
+        group_field: 'key',
+        execution_result_target_step: 'End',
+        execution_lines_read_field: 'read',
+        execution_lines_written_field: 'written',
+      });
+      assert.deepEqual(outcome.rows('End').map(String), ['0,2', '0,3']);
     });
 
     test('names a child that is missing', async () => {

@@ -184,3 +184,19 @@ test('MappingInput can put its own fields first and the others by name', async (
   const steps = [grid('Rows', [...'zma'], [[...'zma']]), mapping('Mapping', {}), dummy('End')];
   assert.deepEqual((await runKtr({ steps }, withChild(child))).rows('End'), [[...'maz']]);
 });
+
+test('a mapping that gets no rows still gives its fields to an outer join', async () => {
+  const step = mapping('SimpleMapping', { input: { mapping: RENAME } });
+  const join = { name: 'Join', type: 'MergeJoin', join_type: 'LEFT OUTER' };
+  const steps = [grid('None', ['name'], []), step, NAMES, { ...join, step1: 'Rows', step2: 'Map' }];
+  const hops = [
+    ['None', 'Map'],
+    ['Map', 'Join'],
+    ['Rows', 'Join'],
+  ];
+  const outcome = await runKtr({ steps, hops }, withChild(GREETING));
+  assert.deepEqual(
+    outcome.fields('Join').map(({ name }) => name),
+    ['name', 'who', 'word'],
+  );
+});

@@ -17,17 +17,26 @@ export function withAnswer({
 
 /** Adds to each row the answer to a question. `compile` is called only if a row comes. */
 export async function answerEach(
-  step: Step,
+  step: Step<{ resultField: string }>,
   database: Database,
+  errorCode: string,
   compile: (input: Layout) => (batch: Batch, row: number) => Promise<boolean>,
 ): Promise<void> {
   if (!(await step.input.hasRows())) return;
-  const ask = compile(await step.input.layout());
+  let ask: ReturnType<typeof compile> | undefined;
   const output = await step.outputLayout();
   for await (const batch of step.input) {
-    const answers = [];
-    for (let row = 0; row < batch.length; row++)
-      answers.push(await database.inTurn(() => ask(batch, row)));
-    await step.output.send(batch.extend(output, [new ValueColumn(answers)]));
+    const kept: number[] = [];
+    const answers: boolean[] = [];
+    for (let row = 0; row < batch.length; row++) {
+      try {
+        answers.push(await database.inTurn(() => (ask ??= compile(batch.layout))(batch, row)));
+        kept.push(row);
+      } catch (error) {
+        if (!database.isUsable) throw error;
+        step.reject(batch, row, error, { code: errorCode, fields: step.settings.resultField });
+      }
+    }
+    await step.output.send(batch.take(kept).extend(output, [new ValueColumn(answers)]));
   }
 }

@@ -90,8 +90,9 @@ class JoinedRows {
   }
 
   async flush(batch: Batch): Promise<void> {
-    const added = this.#added ?? Layout.EMPTY;
-    if (this.#rows.length === 0) return;
+    const added = this.#added;
+    // With no rows it still sends, so that its layout is known.
+    if (!added) return;
     this.#output ??= this.#input.append(
       added.fields.map((field) => ({ ...field, origin: this.#step.name })),
     );

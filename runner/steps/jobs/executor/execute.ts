@@ -60,6 +60,9 @@ export async function executeGroups(
       await step.output.sendTo(filesTarget, Batch.fromRows(fileLayout, urls));
     }
   }
+  if (!rowLayout && hasHopTo(step, rowsTarget)) {
+    await step.output.sendTo(rowsTarget, Batch.empty(new Layout(step.settings.rowFields)));
+  }
 }
 
 async function observe(log: Logger, execute: (log: Logger) => Promise<ChildResult>) {
