@@ -1,8 +1,10 @@
 import { Option, type Command } from 'commander';
 import type { LogFlags } from './cluster/logs.js';
 import type { RequestFlags } from './cluster/requests.js';
+import type { UiFlags } from './cluster/ui.js';
 import type { ManifestFlags } from './manifests/generate.js';
 import { collectPair } from './run-flags.js';
+import { wholeNumber } from './whole-number.js';
 
 function verbOnEtlJob(program: Command, verb: string, description: string): Command {
   return program
@@ -52,6 +54,21 @@ function addStopVerb(program: Command): void {
     });
 }
 
+function addUiVerb(program: Command): void {
+  program
+    .command('ui')
+    .description('serve a read-only dashboard of runs, schedules and repositories')
+    .option('-n, --namespace <name>', 'default: that of the current context')
+    .addOption(new Option('-A, --all-namespaces', 'show the whole cluster').conflicts('namespace'))
+    .option('--port <port>', '0 for any that is free', wholeNumber, 8642)
+    .option('--address <address>', 'where it listens', '127.0.0.1')
+    .option('--allow-host <names...>', 'host names to answer to, beside localhost')
+    .action(async (flags: UiFlags) => {
+      const { serveUi } = await import('./cluster/ui.js');
+      await serveUi(flags);
+    });
+}
+
 function addManifestVerb(program: Command): void {
   program
     .command('manifest')
@@ -89,4 +106,5 @@ export const CLUSTER_VERBS = [
   addLogsVerb,
   addRetryVerb,
   addStopVerb,
+  addUiVerb,
 ];

@@ -1,7 +1,8 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { messageOf } from '../runner/errors.js';
 import { LOG_LEVELS, Logger, logToConsole, type LogLevel } from '../runner/telemetry/log.js';
 import { interruptionSignal } from './interruption.js';
+import { wholeNumber } from './whole-number.js';
 
 interface StartFlags {
   namespace: string;
@@ -16,6 +17,7 @@ interface StartFlags {
   maxRuns: number;
   maxPods: number;
   port: number;
+  metrics?: boolean;
   level: LogLevel;
 }
 
@@ -39,6 +41,7 @@ export function addOperatorVerb(program: Command): void {
     .option('--max-runs <count>', 'how many runs may go on at once; 0 for any', wholeNumber, 0)
     .option('--max-pods <count>', 'how many pods may run at once; 0 for any', wholeNumber, 0)
     .option('--port <port>', 'where it answers probes', wholeNumber, 8080)
+    .option('--metrics', 'serve /metrics there too, for Prometheus')
     .addOption(
       new Option('--level <level>', 'how much to log').choices(LOG_LEVELS).default('Basic'),
     )
@@ -53,11 +56,6 @@ export function addOperatorVerb(program: Command): void {
       const isNew = await createNatsKeys(namespace, secret);
       console.log(`The Secret ${secret} ${isNew ? 'has been created' : 'exists already'}`);
     });
-}
-
-function wholeNumber(word: string): number {
-  if (!/^\d+$/.test(word)) throw new InvalidArgumentError('It must be a whole number.');
-  return Number(word);
 }
 
 async function start(flags: StartFlags): Promise<void> {
@@ -81,6 +79,7 @@ async function start(flags: StartFlags): Promise<void> {
     startTimeoutSeconds: flags.startTimeout,
     limits: { runs: flags.maxRuns || Infinity, pods: flags.maxPods || Infinity },
     port: flags.port,
+    metrics: flags.metrics ?? false,
   };
   const log = new Logger(logToConsole, flags.level, 'Operator');
   // Work that is under way is cut off: status holds all that the next leader needs.

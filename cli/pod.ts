@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { PodTask } from '../runner/pod/session.js';
+import { withTelemetry } from '../runner/telemetry/telemetry.js';
 import { interruptionSignal } from './interruption.js';
 
 export function addPodVerb(program: Command): void {
@@ -14,7 +15,7 @@ export function addPodVerb(program: Command): void {
     .action(async (task: PodTask) => {
       const signal = interruptionSignal();
       const { servePod } = await import('../runner/pod/serve.js');
-      const isClean = await servePod(task, signal);
+      const isClean = await withTelemetry(() => servePod(task, signal));
       // Nothing that a script left open may keep the pod alive.
       process.stdout.write('', () => process.exit(isClean ? 0 : 1));
     });

@@ -1,6 +1,7 @@
 import fs from 'node:fs/promises';
 import { Option, type Command } from 'commander';
 import { Logger, logToConsole, type LogSink } from '../runner/telemetry/log.js';
+import { withTelemetry } from '../runner/telemetry/telemetry.js';
 import { EXIT_CODES } from './exit-codes.js';
 import { interruptionSignal } from './interruption.js';
 import { LiveView } from './live-view.js';
@@ -24,7 +25,9 @@ export function addRunVerb(program: Command): void {
   addRunFlags(command)
     .option('--capture <out.json>', `save the first ${CAPTURED_ROWS} rows of each step`)
     .addOption(logFormat.choices(['text', 'json']).default('text'))
-    .action(run);
+    .action((file: string, args: string[], flags: Flags) =>
+      withTelemetry(() => run(file, args, flags)),
+    );
 }
 
 const logAsJson: LogSink = (record) => {

@@ -18,4 +18,6 @@ export interface OperatorSettings {
   /** At once. Infinity for no limit. */
   limits: { runs: number; pods: number };
   port: number;
+  /** Whether it serves `/metrics` there. */
+  metrics: boolean;
 }

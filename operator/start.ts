@@ -12,6 +12,7 @@ import { KubeClient } from './kube/client.js';
 import { Election } from './kube/lease.js';
 import { Fleet } from './pods/fleet.js';
 import type { OperatorSettings } from './settings.js';
+import { Monitor } from './telemetry/monitor.js';
 
 const CONTROLLERS: (new (context: ControllerContext) => Controller)[] = [
   EtlJobController,
@@ -20,12 +21,22 @@ const CONTROLLERS: (new (context: ControllerContext) => Controller)[] = [
 ];
 
 /** Runs until `stop` is aborted. It throws if it loses the lead: a new process starts clean. */
-export async function runOperator(settings: OperatorSettings, log: Logger, stop: AbortSignal) {
+export function runOperator(settings: OperatorSettings, log: Logger, stop: AbortSignal) {
+  const monitor = new Monitor(settings.metrics);
+  return monitor.around(() => operate(settings, log, monitor, stop));
+}
+
+async function operate(
+  settings: OperatorSettings,
+  log: Logger,
+  monitor: Monitor,
+  stop: AbortSignal,
+) {
   const client = await KubeClient.fromEnvironment();
   const { namespace, lease, watchedNamespace } = settings;
   const identity = `${os.hostname()}_${randomUUID()}`;
   const election = new Election(client, { namespace, lease, identity, log });
-  serveProbes(settings.port);
+  serveProbes(settings.port, monitor);
 
   log.basic(`Waiting for the lease ${namespace}/${lease}`);
   const leading = await election.win(stop);
@@ -37,6 +48,7 @@ export async function runOperator(settings: OperatorSettings, log: Logger, stop:
     const controllers = CONTROLLERS.map((Kind) => new Kind(context));
     await fleet.start(leading);
     for (const controller of controllers) await controller.start(leading);
+    await monitor.lead(context, leading);
     if (!leading.aborted) await once(leading, 'abort');
     await broker.close();
   }
@@ -45,8 +57,10 @@ export async function runOperator(settings: OperatorSettings, log: Logger, stop:
 }
 
 /** A standby answers too, so that a rolling update can go on. */
-function serveProbes(port: number): void {
-  const server = http.createServer(({ url }, response) => {
+function serveProbes(port: number, { serveMetrics }: Monitor): void {
+  const server = http.createServer((request, response) => {
+    const { url } = request;
+    if (url === '/metrics' && serveMetrics) return serveMetrics(request, response);
     response.writeHead(url === '/healthz' || url === '/readyz' ? 200 : 404).end();
   });
   server.listen(port);

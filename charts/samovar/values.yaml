@@ -15,6 +15,8 @@ operator:
   replicas: 1
   logLevel: Basic
   podAnnotations: {}
+  # Variables for the operator alone, as in a pod.
+  env: []
   resources:
     requests: { cpu: 50m, memory: 128Mi }
     limits: { memory: 512Mi }
@@ -57,8 +59,31 @@ nats:
   nodeSelector: {}
   tolerations: []
 
+telemetry:
+  # OTEL_* variables for the operator and all runner pods, as in a pod.
+  env: []
+
+metrics:
+  # Serve /metrics on the operator's port 8080.
+  enabled: false
+  # Who may scrape it, as in a NetworkPolicy.
+  from:
+    - namespaceSelector:
+        matchLabels: { kubernetes.io/metadata.name: monitoring }
+  # These two make a PodMonitor and a PrometheusRule, and need the Prometheus operator.
+  podMonitor:
+    enabled: false
+    labels: {}
+  alerts:
+    enabled: false
+    labels: {}
+    # How long the alert for a failed run or a missed tick lasts.
+    windowSeconds: 3600
+    # For runs that have no notify.overdueSeconds. 0 means never.
+    overdueSeconds: 0
+
 networkPolicy:
-  # Only the operator and runner pods may reach NATS, and nothing may reach the operator.
+  # Only the operator and runner pods may reach NATS, and only `metrics.from` the operator.
   enabled: true
 
 clusterDomain: cluster.local

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
+import type { Writable } from 'node:stream';
 import { LABELS } from '../../operator/api/names.js';
 import { hasStatus } from '../../operator/kube/api-error.js';
 import type { Collection } from '../../operator/kube/collection.js';
@@ -15,6 +16,13 @@ import type { Cluster } from './connect.js';
 
 type RunPod = PodState & { role?: string };
 
+export interface LogOutput {
+  stream: Writable;
+  remarks: Writable;
+  /** How many of each pod's. Default: all. */
+  lastLines?: number;
+}
+
 interface Reading {
   /** The time of the last line that was printed. */
   upTo: string;
@@ -26,9 +34,11 @@ interface Reading {
 export class PodLogs {
   readonly #pods: Collection<Pod>;
   readonly #readings = new Map<string, Reading>();
+  readonly #output: LogOutput;
   #lastPod?: string;
 
-  constructor({ client, namespace }: Cluster) {
+  constructor({ client, namespace }: Cluster, output: LogOutput) {
+    this.#output = output;
     this.#pods = client.collection(PODS, namespace);
   }
 
@@ -76,6 +86,7 @@ export class PodLogs {
       timestamps: 'true',
       follow: String(follow),
     });
+    if (this.#output.lastLines) query.set('tailLines', String(this.#output.lastLines));
     if (printed) query.set('sinceTime', `${printed.slice(0, 19)}Z`);
     try {
       const input = await this.#pods.client.open(
@@ -98,6 +109,7 @@ export class PodLogs {
   async #write(pod: string, line: string): Promise<void> {
     const heading = pod === this.#lastPod ? '' : `==> ${pod} <==\n`;
     this.#lastPod = pod;
-    if (!process.stdout.write(`${heading}${line}\n`)) await once(process.stdout, 'drain');
+    const { stream } = this.#output;
+    if (!stream.write(`${heading}${line}\n`)) await once(stream, 'drain');
   }
 }

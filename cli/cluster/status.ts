@@ -1,3 +1,4 @@
+import { elapsed } from '../../operator/api/elapsed.js';
 import type { EntryStatus } from '../../operator/api/etljob-status.js';
 import type { EtlJob } from '../../operator/api/etljob.js';
 import { formatMetricsTable } from '../metrics-table.js';
@@ -56,11 +57,4 @@ function formatEntries(entries: EntryStatus[], now: number): string {
     ],
   );
   return formatTable([['Entry', 'phase', 'attempts', 'time', 'pod', ''], ...rows], 'left');
-}
-
-function elapsed(from: string, to: string | undefined, now: number): string {
-  const seconds = Math.max(Math.round(((to ? Date.parse(to) : now) - Date.parse(from)) / 1000), 0);
-  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  if (hours > 0) return `${hours}h${minutes}m`;
-  return minutes > 0 ? `${minutes}m${seconds % 60}s` : `${seconds}s`;
 }

@@ -10,6 +10,7 @@ import {
   parseLogLevel,
   type LogSink,
 } from '../../runner/telemetry/log.js';
+import { withTelemetry } from '../../runner/telemetry/telemetry.js';
 import { EXIT_CODES } from '../exit-codes.js';
 import { interruptionSignal } from '../interruption.js';
 import { VERSION } from '../version.js';
@@ -41,13 +42,14 @@ export async function executeAs(program: Program, commandLine: string[]): Promis
   const log = loggerFor(program, flags);
   const began = Date.now();
   log.write('Minimal', 'Start of run.');
-  const { failure, started, transformations } = await runFile(file, {
+  const run = {
     parameters: flags.parameters,
     arguments: flags.arguments,
     options: { repositoryRoot },
     log,
     signal: interruptionSignal(),
-  });
+  };
+  const { failure, started, transformations } = await withTelemetry(() => runFile(file, run));
   for (const step of transformations.flatMap(({ metrics }) => metrics)) {
     const counts = `I=${step.input}, O=${step.output}, R=${step.read}, W=${step.written}`;
     const message = `Finished processing (${counts}, U=${step.updated}, E=${step.errors})`;

@@ -15,6 +15,7 @@ const stepStatus = z.object({
   rejected: count('Rows sent down an error hop.'),
   errors: count('Errors.'),
   seconds: z.number().describe('How long it ran.'),
+  blockedSeconds: z.number().optional().describe('How long it waited for full rowsets.'),
   state: z
     .enum(['Working', 'WaitingForInput', 'WaitingForOutput', 'Done', 'Stopped'])
     .describe('What it did when it was last seen.'),
@@ -86,6 +87,7 @@ const run = z.object({
   commitInDoubt: z.boolean().optional().describe('Only a person may retry it.'),
   ending: failure.optional().describe('Why it has been told to end.'),
   resumeAt: time('When it is to be resumed at the failed entry.').optional(),
+  reopenedAt: time('When a person last had it retried.').optional(),
   abandoned: failure.optional().describe('Why it can never be resumed.'),
 });
 

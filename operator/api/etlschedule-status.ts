@@ -32,6 +32,7 @@ export const etlScheduleStatus = z
     active: z.array(z.string()).optional().describe('Up to 100 EtlJobs that wait or run.'),
     lastRun: pastRun.optional().describe('The run of the latest tick that had one.'),
     lastSuccess: pastRun.optional().describe('The run of the latest tick that succeeded.'),
+    lastMissAt: time('When a tick was last found to be missed.').optional(),
     nextRun: z.object(tickFields).optional().describe('Absent while suspended.'),
     ledger: z.array(ledgerRange).optional().describe('How ticks ended, oldest first.'),
     forgottenUntil: text('The last tick that was dropped from a full ledger.').optional(),

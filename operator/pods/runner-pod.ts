@@ -45,7 +45,7 @@ export function buildRunnerPod(
   defaults: PodTemplate,
   request: PodRequest,
 ): Draft<Pod> {
-  const template = { ...defaults, ...spec.podTemplate };
+  const template = templateOf(defaults, spec.podTemplate);
   const { name, role, run, attempt, entry, fragment } = request;
   const { volumes, mounts } = storageOf(job, spec, request);
   const container: V1Container = {
@@ -78,6 +78,13 @@ export function buildRunnerPod(
       volumes: [...volumes, ...((template.volumes ?? []) as V1Volume[])],
     },
   };
+}
+
+/** Each field replaces the default, but for `env`, where each variable does. */
+function templateOf(defaults: PodTemplate, own: PodTemplate = {}): PodTemplate {
+  const variables = [...(defaults.env ?? []), ...(own.env ?? [])];
+  const env = [...new Map(variables.map((variable) => [variable.name, variable])).values()];
+  return { ...defaults, ...own, env };
 }
 
 /** As a sidecar it has started before the runner does, and is ended when the runner ends. */

@@ -1,9 +1,9 @@
-import { escapeXml } from '../values/text-functions.js';
+import { escapeUTF8 } from 'entities';
 import type { Diagram, DiagramEdge, DiagramNode } from './diagram.js';
 
 /** What a run adds to a node: a colour, and lines of text under its name. */
 export interface NodeState {
-  tone?: 'running' | 'succeeded' | 'failed';
+  tone?: 'running' | 'succeeded' | 'failed' | 'warning';
   notes?: string[];
 }
 
@@ -13,7 +13,13 @@ const HALF_BOX = 18;
 const MARGIN = 100;
 const LINE_HEIGHT = 14;
 
-const TONES = { idle: '#eef1f5', running: '#cfe3ff', succeeded: '#d2f2da', failed: '#ffd6d3' };
+const TONES = {
+  idle: '#eef1f5',
+  running: '#cfe3ff',
+  succeeded: '#d2f2da',
+  failed: '#ffd6d3',
+  warning: '#ffe9b3',
+};
 const STROKES: Record<DiagramEdge['kind'], string> = {
   always: '#44546a',
   success: '#1a7f37',
@@ -68,7 +74,7 @@ function drawNode({ name, type, x, y }: DiagramNode, { tone, notes = [] }: NodeS
   const halo = 'stroke="white" stroke-width="3" paint-order="stroke"';
   const lines = [name, type, ...notes].map((line, i) => {
     const look = i === 0 ? 'fill="#1f2328"' : 'fill="#59636e" font-size="10"';
-    return `<text y="${HALF_BOX + LINE_HEIGHT * (i + 1)}" ${look} ${halo}>${escapeXml(line)}</text>`;
+    return `<text y="${HALF_BOX + LINE_HEIGHT * (i + 1)}" ${look} ${halo}>${escapeUTF8(line)}</text>`;
   });
   const initials = type.replace(/[^A-Z]/g, '').slice(0, 2);
   return [

@@ -2,6 +2,7 @@ import { addAbortListener } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { failed, toFailure } from '../errors.js';
 import { loadJob, type JobModel } from '../kettle/job.js';
+import { inSpan, type SpanFacts } from '../telemetry/telemetry.js';
 import { Wakeup } from '../wakeup.js';
 import type { EntryAssignment, EntryReport, JobLaunch } from './assignment.js';
 import type { JobHost } from './entry.js';
@@ -14,6 +15,12 @@ export interface Drive {
   /** The result that the job starts from. */
   previous?: Result;
   onReport?: (assignment: EntryAssignment, report: EntryReport) => void;
+}
+
+function spanOf({ entry, type, callers }: EntryAssignment): SpanFacts {
+  const above = callers.map((caller) => caller.entry).join(' / ') || undefined;
+  const attributes = { 'samovar.entry.type': type, 'samovar.entry.callers': above };
+  return { name: `entry ${entry}`, attributes };
 }
 
 /** Runs a whole job in this process, and gives its last state, which has an outcome. */
@@ -43,7 +50,9 @@ export async function driveJob(
     running.set(id, cancellation);
     // A loop of entries that never wait must still let signals in.
     await setImmediate();
-    const report = await runEntry(assignment, { ...host, signal: cancellation.signal }, load);
+    const report = await inSpan(spanOf(assignment), () =>
+      runEntry(assignment, { ...host, signal: cancellation.signal }, load),
+    );
     running.delete(id);
     if (report.child) {
       graphs.set(report.child.graph.key, report.child.graph);

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { findEntry } from '../entries/registry.js';
-import type { Failure } from '../errors.js';
+import { toFailure, type Failure } from '../errors.js';
 import { acceptPreflight, preflight, warnOfUndeclaredParameters } from '../job/preflight.js';
 import { findStep } from '../steps/registry.js';
 import type { Logger } from '../telemetry/log.js';
+import { countRun, inSpan } from '../telemetry/telemetry.js';
 import type { CopyCapture, StepMetrics } from '../transformation/outcome.js';
 import { runTransformation, type Host } from '../transformation/run.js';
 import { localRequest, type Given } from './request.js';
@@ -28,6 +29,18 @@ export interface LocalOutcome {
 
 /** Runs a job or a transformation on this machine. */
 export async function runFile(file: string, run: LocalRun): Promise<LocalOutcome> {
+  const workload = path.basename(file);
+  try {
+    const outcome = await inSpan({ name: `run ${workload}` }, () => loadAndRun(file, run));
+    countRun({ workload }, outcome.failure?.code);
+    return outcome;
+  } catch (error) {
+    countRun({ workload }, toFailure(error).code);
+    throw error;
+  }
+}
+
+async function loadAndRun(file: string, run: LocalRun): Promise<LocalOutcome> {
   const request = { ...localRequest(file, run), captureRows: run.captureRows };
   const host: Host = {
     findStep,

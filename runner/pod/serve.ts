@@ -7,6 +7,7 @@ import {
   type Report,
 } from '../../proto/generated/samovar/v1/control_pb.js';
 import { describeFailure, failed, messageOf, SamovarError, toFailure } from '../errors.js';
+import { telemetry, underSpan } from '../telemetry/telemetry.js';
 import { BadObject, OBJECT_NAMES } from '../transport/control/run-objects.js';
 import { fragmentTask, MOUNTS } from './layout.js';
 import { LogArchive } from './log-archive.js';
@@ -61,7 +62,9 @@ async function serveAttempt(session: Session, workplace: Workplace, attempt: str
     const assignment = fromBinary(AssignmentSchema, bytes);
     const destination = assignment.settings?.logArchive;
     log.archive ??= destination && new LogArchive(destination, task.name);
-    report = create(ReportSchema, await perform({ session, workplace, attempt, assignment }));
+    const work = { session, workplace, attempt, assignment };
+    const parent = telemetry()?.traceparentFor({ run: task.run, part: attempt });
+    report = create(ReportSchema, await underSpan(parent, () => perform(work)));
     if (toBinary(ReportSchema, report).length > LARGEST_REPORT) {
       throw failed(`its variables and sub-job take more than the limit of ${LARGEST_REPORT} bytes`);
     }

@@ -60,6 +60,8 @@ export interface TransformationRequest {
   loggedJob?: LoggedRun;
   /** Keep this many of the first rows of each step. */
   captureRows?: number;
+  /** The span that the steps of its fragments belong under. */
+  traceparent?: string;
 }
 
 /** Kettle's counters. The engine keeps `read`, `written`, `rejected` and `errors`. */

@@ -3,6 +3,7 @@ import { currentTime } from '../options.js';
 import { readLogTables } from '../kettle/log-tables.js';
 import type { TransformationModel } from '../kettle/transformation.js';
 import type { Logger } from '../telemetry/log.js';
+import { inSpan, telemetry, underSpan } from '../telemetry/telemetry.js';
 import type { FragmentLink } from '../transport/link.js';
 import { configureValues } from '../values/defaults.js';
 import { executeFragment, type FragmentContext } from './fragment.js';
@@ -46,7 +47,8 @@ export async function runTransformation(
 ): Promise<TransformationOutcome> {
   const prepared = await prepareHere(request, host, loaded);
   warnOfUnknownTags(prepared, host.log);
-  return withLogTables(prepared, host, placeAndRun);
+  const name = `transformation ${prepared.model.name}`;
+  return inSpan({ name }, () => withLogTables(prepared, host, placeAndRun));
 }
 
 async function withLogTables(
@@ -70,10 +72,11 @@ async function placeAndRun(
   const { request } = prepared;
   const placement = host.distribute ? (request.options.placement ?? 'auto') : 'single';
   const plan = planTransformation(prepared, placement);
+  const shared = { startedAt: currentTime(request.options), traceparent: telemetry()?.traceparent };
   const outcome = combineReports(
     host.distribute && plan.fragments.length > 1
-      ? await host.distribute({ ...request, startedAt: currentTime(request.options) }, plan, host)
-      : [await executeFragment(prepared, plan, 0, contextOf(prepared, host))],
+      ? await host.distribute({ ...request, ...shared }, plan, host)
+      : [await executeObserved(prepared, plan, 0, contextOf(prepared, host))],
   );
   const position = ({ step, copy }: { step: string; copy: number }) =>
     plan.copies.findIndex((one) => one.step === step && one.number === copy);
@@ -91,7 +94,28 @@ export async function runFragment(
   host: Host,
 ): Promise<FragmentReport> {
   const prepared = await prepareHere(request, host);
-  return executeFragment(prepared, plan, fragment, { ...contextOf(prepared, host), link });
+  const context = { ...contextOf(prepared, host), link };
+  return underSpan(request.traceparent, () => executeObserved(prepared, plan, fragment, context));
+}
+
+/** Not for a child transformation, which may run once for each row. */
+async function executeObserved(
+  prepared: PreparedTransformation,
+  plan: Plan,
+  fragment: number,
+  context: FragmentContext,
+): Promise<FragmentReport> {
+  const sdk = telemetry();
+  if (!sdk) return executeFragment(prepared, plan, fragment, context);
+  const { StepObserver } = await import('./step-observer.js');
+  const observer = new StepObserver(sdk, prepared);
+  const onProgress = (metrics: StepMetrics[]) => {
+    observer.note(metrics);
+    context.onProgress?.(metrics);
+  };
+  const report = await executeFragment(prepared, plan, fragment, { ...context, onProgress });
+  observer.conclude(report);
+  return report;
 }
 
 function prepareHere(

@@ -17,6 +17,7 @@ export function findProgram(name) {
     ...process.env.PATH.split(path.delimiter),
     '/usr/sbin',
     path.join(TOOLS, 'seaweedfs/bin'),
+    path.join(TOOLS, 'prometheus/usr/bin'),
   ];
   return folders.map((folder) => path.join(folder, name)).find((file) => fs.existsSync(file));
 }

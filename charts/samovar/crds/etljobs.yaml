@@ -1304,6 +1304,9 @@ spec:
                             seconds:
                               type: number
                               description: How long it ran.
+                            blockedSeconds:
+                              description: How long it waited for full rowsets.
+                              type: number
                             state:
                               type: string
                               enum:
@@ -1617,6 +1620,10 @@ spec:
                       type: string
                       format: date-time
                       description: When it is to be resumed at the failed entry.
+                    reopenedAt:
+                      type: string
+                      format: date-time
+                      description: When a person last had it retried.
                     abandoned:
                       description: Why it can never be resumed.
                       type: object

@@ -1363,6 +1363,10 @@ spec:
                     - scheduledAt
                     - name
                     - phase
+                lastMissAt:
+                  type: string
+                  format: date-time
+                  description: When a tick was last found to be missed.
                 nextRun:
                   description: Absent while suspended.
                   type: object

@@ -9,6 +9,11 @@ spec:
     matchLabels:
       {{- include "samovar.selector" $operator | nindent 6 }}
   policyTypes: [Ingress]
+  {{- if .Values.metrics.enabled }}
+  ingress:
+    - ports: [{port: 8080}]
+      from: {{ toJson .Values.metrics.from }}
+  {{- end }}
 {{- if not .Values.nats.external.url }}
 {{- $nats := list . "nats" }}
 ---

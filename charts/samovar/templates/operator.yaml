@@ -1,6 +1,6 @@
 {{- $self := list . "operator" }}
 {{- $natsSecret := include "samovar.natsSecret" . }}
-{{- $podDefaults := dict "image" (include "samovar.image" .) "imagePullPolicy" .Values.image.pullPolicy "imagePullSecrets" (include "samovar.pullSecrets" . | fromJsonArray) "resources" .Values.runner.resources }}
+{{- $podDefaults := dict "image" (include "samovar.image" .) "imagePullPolicy" .Values.image.pullPolicy "imagePullSecrets" (include "samovar.pullSecrets" . | fromJsonArray) "resources" .Values.runner.resources "env" .Values.telemetry.env }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -57,6 +57,9 @@ spec:
             - --max-pods={{ int .Values.limits.pods }}
             - --level={{ .Values.operator.logLevel }}
             - --port=8080
+            {{- if .Values.metrics.enabled }}
+            - --metrics
+            {{- end }}
             {{- if .Values.singleNamespace }}
             - --single-namespace
             {{- else }}
@@ -77,6 +80,9 @@ spec:
             - name: SAMOVAR_NATS_CA
               valueFrom:
                 secretKeyRef: {name: {{ . }}, key: ca.crt}
+            {{- end }}
+            {{- range concat .Values.telemetry.env .Values.operator.env }}
+            - {{ toJson . }}
             {{- end }}
           ports:
             - {name: http, containerPort: 8080}

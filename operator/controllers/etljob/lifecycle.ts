@@ -41,6 +41,7 @@ export async function reopen(pass: Pass): Promise<void> {
     const { name: revision } = (await takeSnapshot(pass, status.run.id)).metadata;
     const cleared = { ending: undefined, commitInDoubt: undefined, deadlineFrom: undefined };
     Object.assign(status.run, { ...cleared, revision, resumeAt: pass.timestamp });
+    status.run.reopenedAt = pass.timestamp;
     Object.assign(status, { finishedAt: undefined, failure: undefined, retries: undefined });
     status.logArchive = archiveFolderOf(pass, status.run.id);
   }

@@ -105,7 +105,14 @@ function closeAttempt(
   failure?: RunFailure,
 ): void {
   const { pass, store, record } = run;
-  const entry = findEntry(pass.status, run.assignmentOf(attempt));
+  const assignment = run.assignmentOf(attempt);
+  const entry = findEntry(pass.status, assignment);
+  pass.endedAttempts.push({
+    ...attempt,
+    entry: assignment && { name: assignment.entry, type: assignment.type, callers: entry?.job },
+    phase,
+    reason: failure?.reason,
+  });
   const message = failure && describeRunFailure(failure);
   if (entry) {
     Object.assign(entry, { phase, finishedAt: pass.timestamp, message, logTail: failure?.logTail });

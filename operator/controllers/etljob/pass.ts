@@ -7,6 +7,7 @@ import type { KubeClient } from '../../kube/client.js';
 import { keyOf } from '../../kube/collection.js';
 import type { Notice } from '../../kube/events.js';
 import type { Fleet } from '../../pods/fleet.js';
+import type { EndedAttempt } from '../../telemetry/runs.js';
 import { usageOf, type Capacity, type Wish } from './capacity.js';
 import type { Locks } from './locks.js';
 import type { Memory } from './memory.js';
@@ -33,6 +34,7 @@ export class Pass {
   readonly timestamp = new Date(this.now).toISOString();
   status: EtlJobStatus;
   readonly notices: Notice[] = [];
+  readonly endedAttempts: EndedAttempt[] = [];
   /** What may be done only once the status that calls for it is stored. */
   readonly afterWrite: (() => Promise<unknown>)[] = [];
   /** What the run waits for, in words. */

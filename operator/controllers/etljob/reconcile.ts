@@ -4,6 +4,7 @@ import { BadObject } from '../../../runner/transport/control/run-objects.js';
 import { ETL_JOBS, type EtlJob } from '../../api/etljob.js';
 import { hasStatus } from '../../kube/api-error.js';
 import { emitEvent } from '../../kube/events.js';
+import { reportChange } from '../../telemetry/runs.js';
 import { ActiveRun } from './active-run.js';
 import { releaseLocks } from './admission.js';
 import { usageOf } from './capacity.js';
@@ -95,7 +96,9 @@ async function writeStatus(pass: Pass): Promise<void> {
   const status = JSON.parse(JSON.stringify(pass.status)) as EtlJob['status'];
   if (isDeepStrictEqual(status, job.status)) return;
   const jobs = services.client.collection<EtlJob>(ETL_JOBS, pass.namespace);
+  const before = job.status;
   Object.assign(job, await jobs.replaceStatus({ ...job, status }));
+  reportChange(job, before, pass.endedAttempts);
   for (const notice of pass.notices) {
     services.log.about(pass.key).basic(notice.message);
     emitEvent(services.client, ETL_JOBS, job, notice).catch((error: unknown) => {

@@ -246,6 +246,7 @@ function checkSteps(steps: StepCounts[]): CheckedStep[] {
     rejected: tally(step.rejected),
     errors: tally(step.errors),
     seconds: tally(Math.round(step.seconds * 10)) / 10,
+    blockedSeconds: tally(Math.round(step.blockedSeconds * 10)) / 10 || undefined,
     state: stateOf(step),
     rowsPerSecond: tally(Math.round(step.rowsPerSecond)),
     outputFill: tally(Math.round(step.outputFill * 100)),

@@ -73,6 +73,7 @@ export class Review {
 
   reportMiss(key: string, tick: string | undefined, cause: string): void {
     this.misses.push({ event: 'Missed', key, schedule: this.schedule.metadata.name, tick, cause });
+    this.status.lastMissAt = new Date(this.now).toISOString();
     this.tell('Warning', 'Missed', cause);
   }
 }

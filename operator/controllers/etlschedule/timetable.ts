@@ -90,6 +90,10 @@ export class Timetable {
     return dayOfWall(instant + this.zone.offsetAt(instant));
   }
 
+  firesOn(day: string): boolean {
+    return this.#days.match(new Date(day));
+  }
+
   /** In the order of time. */
   ticksOn(day: string): Tick[] {
     if (this.#latest?.day !== day) this.#latest = { day, ticks: this.#findTicks(day) };
@@ -128,8 +132,8 @@ export class Timetable {
   }
 
   #findTicks(day: string): Tick[] {
+    if (!this.firesOn(day)) return [];
     const midnight = Date.parse(day);
-    if (!this.#days.match(new Date(midnight))) return [];
     const ticks = this.#times.flatMap((time) => this.#ticksAt(day, midnight + time));
     // A skipped 02:30 moves to 03:30, where there may be a tick already.
     const regular = new Set(ticks.filter(({ isInGap }) => !isInGap).map(({ at }) => at));

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { withTelemetry } from '../../telemetry/telemetry.js';
 import { lostStop } from '../../transport/carrier.js';
 import { openNatsLink, type NatsLink } from '../../transport/nats/link.js';
 import type { News, ToProcess } from './messages.js';
@@ -22,10 +23,12 @@ async function run({ work, link: settings }: ToProcess & { kind: 'run' }): Promi
   const { fragment, access, attempt } = settings;
   const steps = work.plan.fragments[fragment].copies.map((id) => work.plan.copies[id].step);
   process.on('SIGTERM', () => stopFor(`the process of "${steps[0]}" was stopped by SIGTERM`));
-  link = openNatsLink(settings);
-  const report = await serveFragment(work, fragment, link, (news) => void tell(news));
-  await tell({ kind: 'report', fragment, report });
-  await link.close();
+  const own = (link = openNatsLink(settings));
+  await withTelemetry(async () => {
+    const report = await serveFragment(work, fragment, own, (news) => void tell(news));
+    await tell({ kind: 'report', fragment, report });
+    await own.close();
+  });
   if (!process.connected && fragment === 0) {
     const { deleteLocalAttempt } = await import('./local-attempt.js');
     await deleteLocalAttempt(access, attempt);

@@ -1,4 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
+import { withTelemetry } from '../../telemetry/telemetry.js';
 import { CarriedLink } from '../../transport/carried-link.js';
 import { buffersOf, type ToCarrier } from '../../transport/carrier.js';
 import type { News, ThreadData, ToThread } from './messages.js';
@@ -12,9 +13,11 @@ const send = (message: ToCarrier) => port.postMessage(message, buffersOf(message
 const links = new Map(fragments.map((fragment) => [fragment, new CarriedLink(send)]));
 port.on('message', ({ fragment, message }: ToThread) => links.get(fragment)?.hear(message));
 
-await Promise.all(
-  [...links].map(async ([fragment, link]) => {
-    tell({ kind: 'report', fragment, report: await serveFragment(work, fragment, link, tell) });
-  }),
+await withTelemetry(() =>
+  Promise.all(
+    [...links].map(async ([fragment, link]) => {
+      tell({ kind: 'report', fragment, report: await serveFragment(work, fragment, link, tell) });
+    }),
+  ),
 );
 process.exit();

@@ -32,3 +32,8 @@ export async function installChart(values = {}) {
   // Helm installs CRDs, and never upgrades them.
   await kubectl(['apply', '--server-side', '--force-conflicts', '-f', 'charts/samovar/crds']);
 }
+
+/** The `env` of a pod. */
+export function variablesOf(values) {
+  return Object.entries(values).map(([name, value]) => ({ name, value }));
+}
