@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 export AWS_EC2_METADATA_DISABLED=true
 # The files share one release of the chart, each in a namespace of its own.
 run_tests=(sh -c 'node test/cluster/support/install-chart.js &&
-  exec node --test --test-concurrency=${FILES_AT_ONCE:-$#} --test-reporter=spec "$@"' sh "$@")
+  exec node --test --test-concurrency=${FILES_AT_ONCE:-4} --test-reporter=spec "$@"' sh "$@")
 
 if [[ -n ${KUBECONFIG:-} ]]; then
   : "${SAMOVAR_TEST_IMAGE:?must name an image of this build that the cluster can run}"
