@@ -10,7 +10,7 @@ export async function showStatus(name: string, namespace?: string): Promise<void
   console.log(formatStatus(job, Date.now()));
 }
 
-export function formatStatus(job: EtlJob, now: number): string {
+function formatStatus(job: EtlJob, now: number): string {
   const { entries = [], variables = {}, failure } = job.status;
   const sections = [
     formatTable(overview(job, now), 'left'),

@@ -13,7 +13,7 @@ export const SCHEDULE_DEFAULTS = {
   failedRunsHistoryLimit: 7,
 } as const;
 
-export const timeValue = z.object({
+const timeValue = z.object({
   mask: z.string().min(1).max(256).describe('A Java date mask, such as `yyyy-MM-dd`.'),
   startOf: z
     .enum(['Day', 'Week', 'Month', 'Year'])

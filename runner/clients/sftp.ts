@@ -92,7 +92,7 @@ async function connect(client: Client, config: ConnectConfig): Promise<SFTPWrapp
 }
 
 /** Paths are the server's: absolute, or from the user's home folder. Calls must not overlap. */
-export class SftpSession {
+class SftpSession {
   readonly #sftp: SFTPWrapper;
   #loss?: Error;
   #waiting?: Done<never>;

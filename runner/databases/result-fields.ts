@@ -6,7 +6,7 @@ import { parseInteger } from '../values/integer.js';
 import { createField, type Field, type Value, type ValueType } from '../values/types.js';
 import type { Traits } from './target.js';
 
-export const INTEGER_LENGTHS = { tiny: 2, small: 4, regular: 9, big: 15 };
+const INTEGER_LENGTHS = { tiny: 2, small: 4, regular: 9, big: 15 };
 
 export function resultField(name: string, type: ValueType, length = -1, precision = -1): Field {
   return createField(name, type, { ...defaultFormats(type), length, precision });

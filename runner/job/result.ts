@@ -13,7 +13,7 @@ export interface Parcel<T> {
   content?: readonly T[];
 }
 
-export const COUNTS = [
+const COUNTS = [
   ...['input', 'output', 'read', 'written', 'updated', 'rejected', 'deleted'],
   'filesRetrieved',
 ] as const;

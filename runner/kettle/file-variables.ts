@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { VariableValues } from './variables.js';
 
 /** Kettle's URL of a file's folder. Unlike a true URL it is not percent-encoded. */
-export function folderUrl(file: string): string {
+function folderUrl(file: string): string {
   const folder = path.dirname(path.resolve(file)).replaceAll(path.sep, '/');
   return `file://${folder.startsWith('/') ? '' : '/'}${folder}`;
 }

@@ -60,7 +60,7 @@ export class RowGatherer {
   }
 }
 
-export function gatherRows(layout: Layout, batches: readonly Batch[], picks: Picks): Batch {
+function gatherRows(layout: Layout, batches: readonly Batch[], picks: Picks): Batch {
   const columns = layout.fields.map((_, field) => {
     const sources = batches.map((batch) => batch.columns[field]);
     return gatherColumn(sources, picks);

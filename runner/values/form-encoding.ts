@@ -1,7 +1,7 @@
 import { encode } from './charsets.js';
 
 /** Text for a query or a form, as Java's URLEncoder writes it. */
-export function encodeFormText(text: string, charset?: string | null): string {
+function encodeFormText(text: string, charset?: string | null): string {
   const escape = (run: string) =>
     encode(run, charset).toString('hex').toUpperCase().replace(/../g, '%$&');
   return text.replace(/[^\w.* -]+/g, escape).replaceAll(' ', '+');

@@ -46,6 +46,31 @@ export default function safetyTests(server) {
     await assertUntouched(second);
   });
 
+  test('an atomic run undoes what its mapping wrote, and else commits it', async () => {
+    const table = await oldTable();
+    const port = { name: 'In', type: 'MappingInput' };
+    const child = [port, tableOutput(table, { truncate: true })];
+    const files = { 'child.ktr': ktr({ connection: connectionTo(server), steps: child }) };
+    const filename = '${Internal.Entry.Current.Directory}/child.ktr';
+    const steps = [tableInput(server.series(5)), { name: 'Map', type: 'Mapping', filename }];
+    const wait = { step: { name: 'Map', CopyNr: 0 } };
+    const late = [
+      grid('One', ['n'], [['1']]),
+      { name: 'Wait', type: 'BlockUntilStepsFinish', steps: wait },
+      { name: 'Fail', type: 'Abort', row_threshold: 0, abort_option: 'ABORT_WITH_ERROR' },
+    ];
+    const hops = [
+      ['Read', 'Map'],
+      ['One', 'Wait'],
+      ['Wait', 'Fail'],
+    ];
+    const failing = await server.run({ steps: [...steps, ...late], hops }, { ...ATOMIC, files });
+    assert.equal(failing.failure.step, 'Fail');
+    await assertUntouched(table);
+    await server.succeed({ steps }, { files, options: { atomic: true, placement: 'per-step' } });
+    assert.equal(await server.count(table), 5);
+  });
+
   test('an atomic run reads and looks up the table that it replaces, under two names', async () => {
     const table = await oldTable();
     const lookup = { value: { name: 'label', rename: 'before', type: 'String' } };

@@ -14,7 +14,7 @@ import { createField } from '../../dist/runner/values/types.js';
 import { ktr } from '../support/kettle-xml.js';
 import { folderWith } from '../support/run.js';
 
-export const IDS = new Layout([createField('id', 'Integer')]);
+const IDS = new Layout([createField('id', 'Integer')]);
 
 export async function passOn(step, input = step.input) {
   for await (const batch of input) await step.output.send(batch);

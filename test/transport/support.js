@@ -2,7 +2,7 @@ import { Batch } from '../../dist/runner/rows/batch.js';
 import { Layout } from '../../dist/runner/rows/layout.js';
 import { createField } from '../../dist/runner/values/types.js';
 
-export const LAYOUT = new Layout([createField('text', 'String')]);
+const LAYOUT = new Layout([createField('text', 'String')]);
 
 export function batchOf(texts) {
   return Batch.fromRows(

@@ -1,7 +1,7 @@
 import type { EtlJobSpec } from '../../../operator/api/etljob-spec.js';
 import type { Shell } from './shell.js';
 
-export const SECRET_NAME = 'crontab';
+const SECRET_NAME = 'crontab';
 export const SECRET_WORDS = /passw|pwd|pass$|secret|token|credential|(api|access|private)_?key/i;
 
 /** They describe the old server, its cron or its Java. */

@@ -18,7 +18,7 @@ import { Timetable } from './timetable.js';
 
 const LONGEST_NAME = 63;
 
-export const FIRST_HOLD = 'Waiting for its schedule to admit it';
+const FIRST_HOLD = 'Waiting for its schedule to admit it';
 
 export type NewJob = Draft<Omit<EtlJob, 'status'>> & { metadata: { name: string } };
 

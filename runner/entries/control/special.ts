@@ -57,7 +57,7 @@ export default defineEntry({
   },
 });
 
-export function timeToWait(when: ReturnType<typeof schedule.read>, now: number): number {
+function timeToWait(when: ReturnType<typeof schedule.read>, now: number): number {
   const { unit, hour, minute } = when;
   if (unit === 'none') return 0;
   if (unit === 'interval') return when.intervalMinutes * MINUTE + when.intervalSeconds * SECOND;

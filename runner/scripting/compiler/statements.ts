@@ -12,7 +12,7 @@ type Compiler = (node: Node, scope: Scope) => string;
 /** The variable in which running code notes its place, for errors. */
 export const PLACE = 'place';
 
-export function compileStatement(node: Node, scope: Scope): string {
+function compileStatement(node: Node, scope: Scope): string {
   const compile = STATEMENTS[node.kind];
   if (!compile) throw refusalOfSyntax(node);
   return compile(node, scope);

@@ -6,6 +6,7 @@ import { loadTransformation, type TransformationModel } from '../../kettle/trans
 import type { Variables, VariableValues } from '../../kettle/variables.js';
 import type { TransformationOutcome } from '../../transformation/outcome.js';
 import type { ChildRequest, Step } from '../../transformation/step.js';
+import { sharesTransactions } from '../database/common/affinity.js';
 
 export const childReference = reference('transformation', {
   name: 'trans_name',
@@ -14,6 +15,9 @@ export const childReference = reference('transformation', {
 
 export const CHILD_COMMITS_ALONE =
   'The child has its own database sessions, and commits and names its files when it ends.';
+
+export const CHILD_JOINS_TRANSACTION =
+  'The child names its files when it ends. It commits then too, unless the run is atomic.';
 
 export interface ChildValues {
   variables: VariableValues;
@@ -78,5 +82,22 @@ export async function runChild(
     step.variables.set(change.name, change.value);
   }
   run.signal.throwIfAborted();
+  return outcome;
+}
+
+/** Runs a child that is a part of its parent: they fail together, and share transactions. */
+export async function runPart(
+  step: Step,
+  model: TransformationModel,
+  request: ChildValues & Partial<ChildRequest>,
+): Promise<TransformationOutcome> {
+  const transactions = sharesTransactions(step.run)
+    ? [(await import('../database/common/transactions.js')).transactionsForChild(step.run)]
+    : [];
+  const shared = new Map([...(request.shared ?? []), ...transactions]);
+  const outcome = await runChild(step, model, { ...request, shared });
+  if (outcome.failure) throw fromFailure(outcome.failure);
+  // The parent would otherwise commit what the child wrote before it was cut short.
+  if (outcome.stop?.kind === 'abort' && step.run.options.atomic) step.run.stop('abort');
   return outcome;
 }

@@ -1,4 +1,4 @@
-import { failed, fromFailure } from '../../errors.js';
+import { failed } from '../../errors.js';
 import { writeWholeFile } from '../../files/operations.js';
 import { resolveFile } from '../../files/resolve.js';
 import { resolveReference } from '../../job/resolve-reference.js';
@@ -17,7 +17,14 @@ import type { Batch } from '../../rows/batch.js';
 import { defineStep } from '../../transformation/declaration.js';
 import type { Step } from '../../transformation/step.js';
 import { compileCompatibleFormatter } from '../../values/java-text.js';
-import { CHILD_COMMITS_ALONE, childReference, childValues, loadChild, runChild } from './child.js';
+import { transactionAffinity } from '../database/common/affinity.js';
+import {
+  CHILD_JOINS_TRANSACTION,
+  childReference,
+  childValues,
+  loadChild,
+  runPart,
+} from './child.js';
 import { addItem, formatXml } from './injection/edit-xml.js';
 import { inject, targetOf, type Injection } from './injection/inject.js';
 import { INJECTION_KEYS } from './injection/keys.js';
@@ -53,7 +60,7 @@ export default defineStep({
   ids: ['MetaInject'],
   summary: 'Fills the settings of a template transformation from rows, then runs or saves it.',
   limits: [
-    CHILD_COMMITS_ALONE,
+    CHILD_JOINS_TRANSACTION,
     ...Object.entries(INJECTION_KEYS).map(
       ([type, keys]) => `Keys of ${type}: ${Object.keys(keys).join(', ')}.`,
     ),
@@ -74,6 +81,7 @@ export default defineStep({
   ],
   calls: ({ settings }) =>
     settings.skipsRun ? [] : [{ reference: settings.reference, isTemplate: true }],
+  affinity: transactionAffinity,
   writes: true,
   initialise: loadChild,
   async run(step, template) {
@@ -119,14 +127,13 @@ async function runInjected(step: Step<Own>, injected: XmlElement, file: string):
   }
   const inputs = new Map(streams ? [[STREAM_STEP, step.inputFrom(streamSource)]] : []);
   let sending = Promise.resolve();
-  const { failure } = await runChild(step, model, {
+  await runPart(step, model, {
     ...childValues(step.variables, {}, true),
     shared: sharePorts({ inputs, outputs: new Map() }),
     async onRows(name, batch) {
       if (sameName(name, readStep)) await (sending = sending.then(() => step.output.send(batch)));
     },
   });
-  if (failure) throw fromFailure(failure);
 }
 
 function withStream(root: XmlElement, target: string): XmlElement {

@@ -1,6 +1,7 @@
 import { derived } from '../../kettle/settings.js';
 import { defineStep } from '../../transformation/declaration.js';
-import { CHILD_COMMITS_ALONE } from './child.js';
+import { transactionAffinity } from '../database/common/affinity.js';
+import { CHILD_JOINS_TRANSACTION } from './child.js';
 import { connectMapping, mappingCalls, runMapping } from './mapping/run-mapping.js';
 import { MAPPING_SETTINGS, type Connection } from './mapping/settings.js';
 
@@ -10,13 +11,14 @@ const firstWithoutSteps = (listed: Connection[]) =>
 export default defineStep({
   ids: ['SimpleMapping'],
   summary: 'Streams rows through another transformation, which has one input and one output.',
-  limits: [CHILD_COMMITS_ALONE],
+  limits: [CHILD_JOINS_TRANSACTION],
   settings: {
     ...MAPPING_SETTINGS,
     inputs: derived(MAPPING_SETTINGS.inputs, firstWithoutSteps),
     outputs: derived(MAPPING_SETTINGS.outputs, firstWithoutSteps),
   },
   calls: mappingCalls,
+  affinity: transactionAffinity,
   writes: true,
   initialise: connectMapping,
   run: runMapping,

@@ -46,8 +46,8 @@ function transactionsOf(run: Run): Transactions {
 }
 
 /** For `ChildRequest.shared`: lets a child transformation work in its parent's transactions. */
-export function transactionsForChild(run: Run): [string, unknown][] {
-  return sharesTransactions(run) ? [[TRANSACTIONS, transactionsOf(run)]] : [];
+export function transactionsForChild(run: Run): [string, unknown] {
+  return [TRANSACTIONS, transactionsOf(run)];
 }
 
 /** The step's own connection, or the run's shared one. It is closed when the run ends. */

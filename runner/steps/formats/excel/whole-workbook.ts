@@ -6,7 +6,7 @@ import { isDateFormat, type Cell, type SheetRow, type Workbook } from './workboo
 /** The CommonJS build brings the code pages that Excel 95 files need. */
 export const sheetJs = createRequire(import.meta.url)('@e965/xlsx') as typeof SheetJs;
 
-export function parseWorkbook(bytes: Buffer): SheetJs.WorkBook {
+function parseWorkbook(bytes: Buffer): SheetJs.WorkBook {
   const options = { dense: true, cellNF: true, cellText: false, cellHTML: false };
   return sheetJs.read(bytes, { type: 'buffer', ...options });
 }

@@ -24,7 +24,7 @@ export function parseJson(text: string): Json {
   return new JsonParser(text).document();
 }
 
-export function readBareValue(word: string): Json {
+function readBareValue(word: string): Json {
   const match = NUMBER.exec(word);
   if (!match) return WORDS.has(word) ? (WORDS.get(word) as Json) : word;
   const value = Number(word);

@@ -27,7 +27,7 @@ export async function readXmlFile(file: FileRef): Promise<Buffer> {
 }
 
 /** The file that a schema location names. Nothing is fetched from the web. */
-export function schemaFileAt(location: string, base: FileRef): FileRef {
+function schemaFileAt(location: string, base: FileRef): FileRef {
   if (/^[a-z]+:|^\//i.test(location)) {
     throw failed(`the schema location ${location} is not a relative path; use a local copy`);
   }

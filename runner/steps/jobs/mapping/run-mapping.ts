@@ -1,4 +1,4 @@
-import { failed, fromFailure } from '../../../errors.js';
+import { failed } from '../../../errors.js';
 import type { Call } from '../../../kettle/reference.js';
 import {
   runningSteps,
@@ -9,7 +9,7 @@ import { Batch } from '../../../rows/batch.js';
 import type { Layout } from '../../../rows/layout.js';
 import type { PlanningContext } from '../../../transformation/declaration.js';
 import type { Input, Step } from '../../../transformation/step.js';
-import { childValues, listedValues, loadChild, runChild } from '../child.js';
+import { childValues, listedValues, loadChild, runPart } from '../child.js';
 import { sharePorts, type MappingPorts } from './ports.js';
 import type { Connection, MappingSettings, Rename } from './settings.js';
 
@@ -44,11 +44,10 @@ export async function runMapping(
 ): Promise<void> {
   const { parameters, inherits } = step.settings;
   const values = childValues(step.variables, listedValues(parameters, step.variables), inherits);
-  const { failure, stop, files } = await runChild(step, model, {
+  const { stop, files } = await runPart(step, model, {
     ...values,
     shared: sharePorts(ports),
   });
-  if (failure) throw fromFailure(failure);
   if (stop?.kind === 'safe') step.run.stop('safe');
   for (const { url, ...details } of files) step.addResultFile(url, details);
 }
