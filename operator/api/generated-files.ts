@@ -13,7 +13,10 @@ const KINDS: Kind[] = [ETL_JOB, ...SCHEDULE_KINDS, ...REPOSITORY_KINDS];
 export function generatedFiles(): Map<string, string> {
   const files = new Map<string, string>();
   for (const kind of KINDS) {
-    const crd = stringify(customResourceDefinition(kind), { aliasDuplicateObjects: false });
+    const crd = stringify(customResourceDefinition(kind), {
+      aliasDuplicateObjects: false,
+      version: '1.1',
+    });
     const notice = '# Made from operator/api by `npm run generate:api`.\n';
     files.set(`charts/samovar/crds/${kind.plural}.yaml`, notice + crd);
     const page = `docs/${kind.kind.toLowerCase()}.md`;

@@ -16,7 +16,7 @@ const webhook = z
 export const notify = z
   .object({
     webhook,
-    on: z
+    events: z
       .array(z.enum(['Failed', 'Missed', 'Overdue', 'Succeeded']))
       .max(4)
       .optional()
@@ -26,4 +26,4 @@ export const notify = z
   .describe('Tell a webhook how runs go.');
 
 export type Notify = z.infer<typeof notify>;
-export type NoticeEvent = NonNullable<Notify['on']>[number];
+export type NoticeEvent = NonNullable<Notify['events']>[number];

@@ -19,5 +19,5 @@ export interface WebhookNotice {
 }
 
 export function isWanted(notify: Notify | undefined, event: NoticeEvent): boolean {
-  return notify !== undefined && (notify.on ?? DEFAULT_EVENTS).includes(event);
+  return notify !== undefined && (notify.events ?? DEFAULT_EVENTS).includes(event);
 }

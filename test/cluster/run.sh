@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 export AWS_EC2_METADATA_DISABLED=true
 # The files share one release of the chart, each in a namespace of its own.
-run_tests=(sh -c 'node test/cluster/support/install-chart.js &&
+run_tests=(sh -c 'node test/cluster/support/install-chart.js "$@" &&
   exec node --test --test-concurrency=${FILES_AT_ONCE:-4} --test-reporter=spec "$@"' sh "$@")
 
 if [[ -n ${KUBECONFIG:-} ]]; then

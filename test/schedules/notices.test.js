@@ -23,7 +23,7 @@ test('each end of a run is told once, and success only on request', () => {
   assert.equal(pendingNotice(one).notice.event, 'Failed');
   const succeeded = { finishedAt: FAILED.finishedAt };
   assert.equal(pendingNotice(job(succeeded)), undefined);
-  assert.equal(pendingNotice(job(succeeded, { on: ['Succeeded'] })).notice.event, 'Succeeded');
+  assert.equal(pendingNotice(job(succeeded, { events: ['Succeeded'] })).notice.event, 'Succeeded');
 });
 
 test("a notice's pod has the run's labels, no token, nothing that may have failed the run, and no log", () => {

@@ -1144,7 +1144,7 @@ spec:
                               x-kubernetes-validations:
                                 - rule: "(has(self.url) ? 1 : 0) + (has(self.secretKeyRef) ? 1 : 0) == 1"
                                   message: set exactly one of url, secretKeyRef
-                            on:
+                            events:
                               description: "What is worth a notice. Default: all but `Succeeded`."
                               maxItems: 4
                               type: array

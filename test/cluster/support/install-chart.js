@@ -1,3 +1,5 @@
 import { installChart } from './chart.js';
+import { prepareTelemetry } from './telemetry.js';
 
-await installChart();
+const needsTelemetry = process.argv.some((file) => file.endsWith('/telemetry.test.js'));
+await installChart(needsTelemetry ? await prepareTelemetry() : {});
