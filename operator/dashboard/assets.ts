@@ -56,6 +56,7 @@ dd { margin: 0 }
 
 .wide { margin: 0; overflow-x: auto }
 svg { display: block; margin: auto }
+.fitted svg { max-width: 100%; height: auto }
 figure + .wide, .legend { border-top: 1px solid var(--line) }
 table { width: 100%; border-collapse: collapse }
 th, td { padding: 7px 8px; text-align: left }

@@ -5,6 +5,9 @@ import { html, Html } from './html.js';
 import { formatCount, toneOf } from './parts.js';
 import { durationOf } from './runs.js';
 
+/** In Spoon's points. A wider drawing scrolls, since it could not be read if it shrank to fit. */
+const WIDEST_FITTED = 1200;
+
 /** The drawing of one call of a job. `callers` is the `job` of its entries in status. */
 export interface JobGraph {
   callers?: string;
@@ -83,7 +86,11 @@ function isJob(diagram?: FileDiagram): diagram is FileDiagram {
 }
 
 function draw(diagram: FileDiagram, states: NodeState[]): Html {
-  return html`<figure class="wide">${new Html(drawDiagram(diagram, states))}</figure>`;
+  const columns = diagram.nodes.map(({ x }) => x);
+  const fits = Math.max(...columns) - Math.min(...columns) <= WIDEST_FITTED;
+  return html`<figure class="wide ${fits && 'fitted'}">
+    ${new Html(drawDiagram(diagram, states))}
+  </figure>`;
 }
 
 function stateOfStep(copies: StepStatus[]): NodeState {

@@ -71,9 +71,12 @@ function drawEdge(from: DiagramNode, to: DiagramNode, kind: DiagramEdge['kind'])
 
 function drawNode({ name, type, x, y }: DiagramNode, { tone, notes = [] }: NodeState): string {
   const box = `x="${-HALF_BOX}" y="${-HALF_BOX}" width="${2 * HALF_BOX}" height="${2 * HALF_BOX}"`;
-  const halo = 'stroke="white" stroke-width="3" paint-order="stroke"';
+  const halo = 'stroke="white" stroke-linejoin="round" paint-order="stroke"';
   const lines = [name, type, ...notes].map((line, i) => {
-    const look = i === 0 ? 'fill="#1f2328"' : 'fill="#59636e" font-size="10"';
+    const look =
+      i === 0
+        ? 'fill="#1f2328" stroke-width="3"'
+        : 'fill="#59636e" stroke-width="6" font-size="10"';
     return `<text y="${HALF_BOX + LINE_HEIGHT * (i + 1)}" ${look} ${halo}>${escapeUTF8(line)}</text>`;
   });
   const initials = type.replace(/[^A-Z]/g, '').slice(0, 2);

@@ -16,6 +16,7 @@ export class ProgressReporter {
   readonly #latest = new Map<string, StepMetrics>();
   #lastSent = new Map<string, StepMetrics>();
   readonly #fragments = new Map<string, number>();
+  #order: string[] = [];
   #furtherFragments: string[] = [];
   #sentAt = Date.now();
 
@@ -31,6 +32,7 @@ export class ProgressReporter {
 
   askForPods(titles: string[], { fragments, copies }: Plan): Promise<void> {
     this.#furtherFragments = titles;
+    this.#order = copies.map(({ step, number: copy }) => keyOf({ step, copy }));
     for (const [number, fragment] of fragments.entries()) {
       for (const { step, number: copy } of fragment.copies.map((id) => copies[id])) {
         this.#fragments.set(keyOf({ step, copy }), number);
@@ -55,7 +57,11 @@ export class ProgressReporter {
 
   #send(): Promise<void> {
     const { session, attempt } = this.#work;
-    const steps = this.countsOf([...this.#latest.values()]);
+    // Pods are first heard of in any order.
+    const position = (one: StepMetrics) => this.#order.indexOf(keyOf(one));
+    const steps = this.countsOf(
+      [...this.#latest.values()].sort((a, b) => position(a) - position(b)),
+    );
     const progress = create(ProgressSchema, { steps, furtherFragments: this.#furtherFragments });
     this.#lastSent = new Map(this.#latest);
     this.#sentAt = Date.now();

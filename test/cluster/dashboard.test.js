@@ -94,7 +94,7 @@ test('a run shows its graphs, steps, variables and log, and follows the cluster'
   const notes = (await textsOf('svg g')).join('\n');
   assert.match(notes, /GreetWRITE_TO_LOGSucceeded, \w+\n.*LoadTRANSRunning, /);
   const { steps: counted } = (await space.get('etljob', 'orders')).status.entries.at(-1);
-  assert.equal((await rowOf('Slow')).at(-1), counted[1].pod);
+  assert.equal((await rowOf('Slow')).at(-1), counted.find(({ name }) => name === 'Slow').pod);
   assert.equal((await rowOf('<script>'))[0], '<script>');
   assert.deepEqual(await rowOf(MARKUP), ['NOTE', MARKUP]);
   assert.deepEqual(await rowOf('[redacted]'), ['KEY', '[redacted]']);

@@ -108,7 +108,10 @@ describe('telemetry on a cluster', { concurrency: true }, () => {
     );
     assert.equal(collector.valueOf('samovar.entry.rows', { ...own, kind: 'read' }), 500);
     assert.ok(collector.valueOf('samovar.entry.blocked_seconds', own) > 0);
-    assert.ok(collector.valueOf('samovar.step.blocked_seconds', { step: 'Make' }) > 0);
+    await when(
+      "the pod's own metrics",
+      () => collector.valueOf('samovar.step.blocked_seconds', { step: 'Make' }) > 0,
+    );
     assert.ok(collector.requests.every(({ text }) => !text.includes(PASSWORD)));
   });
 
@@ -175,7 +178,7 @@ describe('telemetry on a cluster', { concurrency: true }, () => {
     const isForgotten = async () =>
       !(await scrape()).lines.some((line) => line.includes('etljob="late"'));
     await when('the series of a deleted run to go', isForgotten);
-    assert.ok(collector.valueOf('samovar.operator.leading', {}) === 1);
+    await when('gauges over OTLP', () => collector.valueOf('samovar.operator.leading', {}) === 1);
   });
 
   test('the NetworkPolicy opens the port that the PodMonitor scrapes, and only for metrics', async () => {
