@@ -24,6 +24,7 @@ jobs:
       - run: npm test
       - run: npm run lint
       - run: npm run test:conformance -- --per-step
+      - run: npm run test:package
 
   cluster:
     runs-on: ubuntu-24.04

@@ -138,7 +138,9 @@ function connectionFindings(part: Part, survey: Survey, pod: PodSurroundings): F
 
 function vanishingOutputs(part: Part, survey: Survey, pod: PodSurroundings): Remark[] {
   return outputsOf(part).flatMap((name) => {
-    const file = localPathOf(name, survey, pod.options);
+    // Past its start, a part that is known only in the run, such as a day, leaves the folder known.
+    const pattern = survey.variables.expand(name).replace(/(?<!^)\$\{[^}]*\}/g, '*');
+    const file = localPathOf(pattern, survey, pod.options);
     if (file === undefined) return [];
     const isInRoot = isUnder(pod.root, file);
     // Nobody expects a temporary file to last.

@@ -6,6 +6,7 @@ import { parseAllDocuments, stringify } from 'yaml';
 import { checkManifest } from '../../dist/cli/manifests/check.js';
 import { readManifests } from '../../dist/cli/manifests/documents.js';
 import { generateManifest } from '../../dist/cli/manifests/generate.js';
+import { setVariable } from '../cluster/support/jobs.js';
 import { call } from '../support/jobs.js';
 import { grid, kjb, ktr, xml } from '../support/kettle-xml.js';
 import { folderWith, samovar } from '../support/run.js';
@@ -148,6 +149,10 @@ const CHECKS = {
   'an output in the tree vanishes': [
     { job: { entries: [writes(`${HERE}/out.txt`)] } },
     /^warning vanishing-output: \/kettle\/source\/out.txt will vanish/,
+  ],
+  'an output that is named during the run vanishes too': [
+    { job: { entries: [setVariable('Set', 'DAY', '1'), writes(`${HERE}/out_\${DAY}.txt`)] } },
+    /^warning vanishing-output: \/kettle\/source\/out_\*.txt will vanish/,
   ],
   'an output in a workspace stays': [
     { job: { entries: [writes('out.txt')] }, spec: { workspace: { claimName: 'work' } } },
