@@ -73,9 +73,10 @@ function keyOf({ step, copy }: Pick<StepMetrics, 'step' | 'copy'>): string {
   return `${copy}/${step}`;
 }
 
+/** By the counter that has moved most, since a slow step can work long on one batch that it read. */
 function speedOf(now: StepMetrics, before?: StepMetrics): number {
-  const rowsOf = ({ read, written, input, output }: StepMetrics) =>
-    Math.max(read, written, input, output);
+  const counters = ['read', 'written', 'input', 'output'] as const;
+  const rows = Math.max(...counters.map((counter) => now[counter] - (before?.[counter] ?? 0)));
   const seconds = now.seconds - (before?.seconds ?? 0);
-  return seconds > 0 ? (rowsOf(now) - (before ? rowsOf(before) : 0)) / seconds : 0;
+  return seconds > 0 ? rows / seconds : 0;
 }
