@@ -10,4 +10,3 @@ export class ApiError extends Error {
 export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
   return error instanceof ApiError && statuses.includes(error.status);
 }
-

@@ -82,6 +82,8 @@ export class Election {
       this.#seen = { version: metadata.resourceVersion, at: performance.now() };
     }
     const expired = performance.now() - this.#seen.at > LEASE_SECONDS * 1000;
-    return Boolean(spec.holderIdentity) && spec.holderIdentity !== this.#candidate.identity && !expired;
+    return (
+      Boolean(spec.holderIdentity) && spec.holderIdentity !== this.#candidate.identity && !expired
+    );
   }
 }

@@ -82,7 +82,10 @@ export class Mirror<T extends KubeObject, View> {
     signal.addEventListener('abort', abort);
     try {
       await new Promise<void>((resolve, reject) => {
-        watchdog = setTimeout(() => reject(new Error('the watch went silent')), watchSeconds * 1250);
+        watchdog = setTimeout(
+          () => reject(new Error('the watch went silent')),
+          watchSeconds * 1250,
+        );
         const onEvent = (type: string, object: T & { message?: string }) => {
           if (type === 'ERROR') reject(new Error(object.message));
           else if (!over) this.#apply(type, object);

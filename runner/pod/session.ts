@@ -72,7 +72,11 @@ export class Session {
   static async open(task: PodTask, voice: Voice, stop: AbortSignal): Promise<Session> {
     const text = await fs.readFile(`${MOUNTS.access}/${ACCESS_KEY}`, 'utf8');
     const access = JSON.parse(text) as RunAccess;
-    const options = { maxReconnectAttempts: -1, reconnectTimeWait: 500, ignoreAuthErrorAbort: true };
+    const options = {
+      maxReconnectAttempts: -1,
+      reconnectTimeWait: 500,
+      ignoreAuthErrorAbort: true,
+    };
     const connection = await persistently(() =>
       connectToNats(access.nats, options).catch((error: Error) => {
         // As a plain error, it is tried again.

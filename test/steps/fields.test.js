@@ -151,8 +151,7 @@ for (const [about, step, cause] of [
 
 test('what is not built is refused', async () => {
   for (const step of [
-    { type: 'RegexEval', canoneq: true },
-    concat([], { header: true }),
+    concat([], { header: true, file: { splitevery: 5 } }),
     listing('SystemInfo', { name: 'x', type: 'phase of the moon' }),
   ]) {
     await assert.rejects(run(step, ['s'], []), { code: 'Unsupported' });

@@ -52,7 +52,8 @@ async function dismiss(pass: Pass, pod: PodState): Promise<void> {
   if (since === undefined) {
     pass.memory.dismissed.set(pod.name, pass.now);
     const store = await broker.storeOf(pass.namespace, pod.run!);
-    if (await store.exists()) await store.write('order', pod.name, OrderSchema, create(OrderSchema));
+    if (await store.exists())
+      await store.write('order', pod.name, OrderSchema, create(OrderSchema));
     return;
   }
   // A short pod can report before it is seen to have started.

@@ -26,7 +26,11 @@ export default defineEntry({
     fileScope: scope('file_variable_type'),
     listed: list(
       'fields/field',
-      group({ name: text('variable_name'), value: text('variable_value'), scope: scope('variable_type') }),
+      group({
+        name: text('variable_name'),
+        value: text('variable_value'),
+        scope: scope('variable_type'),
+      }),
     ),
   },
   sets: ({ settings, variables }) =>
@@ -42,7 +46,9 @@ export default defineEntry({
       }
     };
     if (file !== '') {
-      const content = new TextDecoder().decode(await readWholeFile(resolveFile(file, entry.options)));
+      const content = new TextDecoder().decode(
+        await readWholeFile(resolveFile(file, entry.options)),
+      );
       for (const [name, value] of parseProperties(content)) set(name, value, fileScope);
     }
     for (const { name, value, scope } of listed) {

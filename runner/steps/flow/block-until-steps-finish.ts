@@ -5,7 +5,10 @@ import { requireAwaitable } from './awaitable.js';
 export default defineStep({
   ids: ['BlockUntilStepsFinish'],
   summary: 'Holds its rows back until other steps are done.',
-  departures: ['It does not deadlock when it shares a source with a step that it waits for.', 'Waiting for any step that its own rows lead to is an error, where Kettle hangs.'],
+  departures: [
+    'It does not deadlock when it shares a source with a step that it waits for.',
+    'Waiting for any step that its own rows lead to is an error, where Kettle hangs.',
+  ],
   settings: {
     awaited: list(
       'steps/step',

@@ -23,6 +23,6 @@ export default defineStep({
     const held = new BatchQueue(ROWS_IN_MEMORY);
     step.run.onClose(() => held.close());
     for await (const batch of step.input) await held.push(batch);
-    for (let batch; (batch = await held.shift()); ) await step.output.send(batch);
+    for (let batch; (batch = await held.shift());) await step.output.send(batch);
   },
 });

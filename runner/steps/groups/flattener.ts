@@ -10,7 +10,12 @@ export default defineStep({
   settings: { source: text('field_name'), targets: list('fields/field', text('name')) },
   needsAllRows: true,
   fields({ settings: { source, targets }, input, name: origin }) {
-    const added = targets.map((name) => ({ ...input.field(source), name, origin, lazy: undefined }));
+    const added = targets.map((name) => ({
+      ...input.field(source),
+      name,
+      origin,
+      lazy: undefined,
+    }));
     return input.pick(positionsWithout(input, [input.require(source)])).append(added);
   },
   async run(step) {

@@ -9,7 +9,9 @@ export default defineStep({
   ids: ['UniqueRowsByHashSet'],
   summary: 'Keeps the first row of each key, with no need for sorted input.',
   limits: ['It holds every distinct key in memory, up to 16 million.'],
-  departures: ['It always compares values. Kettle can drop a row whose hash code is that of another.'],
+  departures: [
+    'It always compares values. Kettle can drop a row whose hash code is that of another.',
+  ],
   settings: {
     keys: list('fields/field', text('name')),
     duplicates: duplicatesSetting,

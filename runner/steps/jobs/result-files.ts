@@ -19,7 +19,14 @@ export const RESULT_FILE_LAYOUT = new Layout([
   createField('timestamp', 'Date'),
 ]);
 
-export function rowOfResultFile({ type, url, parentOrigin, origin, comment, time }: ResultFile): Row {
+export function rowOfResultFile({
+  type,
+  url,
+  parentOrigin,
+  origin,
+  comment,
+  time,
+}: ResultFile): Row {
   const name = path.posix.basename(url);
   return [FILE_TYPE_NAMES[type], name, url, parentOrigin, origin, comment || null, time];
 }

@@ -12,7 +12,10 @@ const SCOPES: Record<string, VariableScope> = {
   ROOT_JOB: 'root-job',
 };
 
-const JOBS_NEEDED: Partial<Record<VariableScope, number>> = { 'parent-job': 1, 'grand-parent-job': 2 };
+const JOBS_NEEDED: Partial<Record<VariableScope, number>> = {
+  'parent-job': 1,
+  'grand-parent-job': 2,
+};
 
 export default defineStep({
   ids: ['SetVariable'],

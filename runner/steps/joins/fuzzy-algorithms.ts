@@ -55,7 +55,9 @@ export function compileMatcher(rules: MatchRules, candidates: string[]): (text: 
   return (text) => {
     const matches = withinLimits(text);
     if (isDistance) return firstBest(matches, -1);
-    const alike = matches.filter(({ score, position }) => score > 0 || candidates[position] === text);
+    const alike = matches.filter(
+      ({ score, position }) => score > 0 || candidates[position] === text,
+    );
     return firstBest(alike, 1);
   };
 }

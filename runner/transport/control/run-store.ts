@@ -107,7 +107,8 @@ export class RunStore {
       return (await streams.getMessage(this.#stream, request)).data;
     } catch (error) {
       if (isApiError(error, MESSAGE_NOT_FOUND)) return undefined;
-      if (isApiError(error, STREAM_NOT_FOUND)) throw new BadObject("NATS no longer has the run's data");
+      if (isApiError(error, STREAM_NOT_FOUND))
+        throw new BadObject("NATS no longer has the run's data");
       throw error;
     }
   }
