@@ -1,15 +1,18 @@
 import { create, fromBinary, toBinary } from '@bufbuild/protobuf';
 import {
   BatchSchema,
+  ColumnSchema,
   LayoutSchema,
+  LazyTextSchema,
   type Column as ColumnMessage,
   type LazyText,
-  type Numbers,
 } from '../../proto/generated/samovar/v1/rows_pb.js';
 import type { Field } from '../values/types.js';
 import { Batch } from './batch.js';
-import { bufferOf, decoding, ensure, float64sOf } from './codec-buffers.js';
+import { decoding, ensure } from './codec-buffers.js';
 import { decodeField, encodeField } from './codec-fields.js';
+import { decodeNumbers, encodeNumbers } from './codec-numbers.js';
+import { delimited, join, type Pieces } from './codec-pieces.js';
 import { decodeSpans, encodeSpans } from './codec-spans.js';
 import { decodeValues, encodeValues } from './codec-values.js';
 import {
@@ -39,10 +42,16 @@ export function decodeLayout(bytes: Uint8Array): Layout {
   });
 }
 
+export function encodeBatch(batch: Batch): Uint8Array {
+  return join(piecesOfBatch(batch));
+}
+
 /** The layout is left out. Text and numbers are copied as they are held, with no decoding. */
-export function encodeBatch({ layout, columns, length }: Batch): Uint8Array {
-  const kinds = layout.fields.map((field, i) => ({ kind: encodeColumn(columns[i], field) }));
-  return toBinary(BatchSchema, create(BatchSchema, { rows: length, columns: kinds }));
+export function piecesOfBatch({ layout, columns, length }: Batch): Pieces {
+  const encoded = layout.fields.flatMap((field, i) =>
+    delimited(BatchSchema.field.columns, encodeColumn(columns[i], field)),
+  );
+  return [toBinary(BatchSchema, create(BatchSchema, { rows: length })), ...encoded];
 }
 
 /** Trusts nothing in the bytes. The batch points into them, so they must not change afterwards. */
@@ -56,10 +65,15 @@ export function decodeBatch(bytes: Uint8Array, layout: Layout): Batch {
   });
 }
 
-function encodeColumn(column: Column, field: Field): Kind {
-  if (column instanceof BytesColumn) return { case: 'strings', value: encodeSpans(column) };
-  if (column instanceof NumberColumn) return { case: 'numbers', value: encodeNumbers(column) };
-  if (column instanceof LazyColumn) return { case: 'lazy', value: encodeLazy(column, field) };
+function encodeColumn(column: Column, field: Field): Pieces {
+  const { strings, numbers, lazy } = ColumnSchema.field;
+  if (column instanceof BytesColumn) return delimited(strings, encodeSpans(column));
+  if (column instanceof NumberColumn) return delimited(numbers, encodeNumbers(column));
+  if (column instanceof LazyColumn) return delimited(lazy, encodeLazy(column, field));
+  return [toBinary(ColumnSchema, create(ColumnSchema, { kind: kindOfValues(column) }))];
+}
+
+function kindOfValues(column: Column): Kind {
   if (column instanceof UnreadableColumn) return { case: 'unreadable', value: column.reason };
   if (column instanceof ConstantColumn) {
     return { case: 'constant', value: encodeValues([column.value]) };
@@ -87,27 +101,12 @@ function decodeColumn(kind: Kind, field: Field, rows: number): Column {
   }
 }
 
-function encodeNumbers({ numbers, nulls, length }: NumberColumn): Numbers {
-  return {
-    $typeName: 'samovar.v1.Numbers',
-    numbers: bufferOf(numbers),
-    nulls: nulls.subarray(0, length),
-  };
-}
-
-function decodeNumbers(message: Numbers, rows: number): NumberColumn {
-  const numbers = float64sOf(message.numbers);
-  const isComplete = numbers.length === rows && message.nulls.length === rows;
-  ensure(isComplete, 'a column has the wrong number of numbers');
-  return new NumberColumn(numbers, new Uint8Array(message.nulls));
-}
-
-function encodeLazy({ text, formats }: LazyColumn, field: Field): LazyText {
-  return {
-    $typeName: 'samovar.v1.LazyText',
-    text: encodeSpans(text),
-    formats: formats === field.lazy ? undefined : encodeField(formats),
-  };
+function encodeLazy({ text, formats }: LazyColumn, field: Field): Pieces {
+  const own = { formats: formats === field.lazy ? undefined : encodeField(formats) };
+  return [
+    ...delimited(LazyTextSchema.field.text, encodeSpans(text)),
+    toBinary(LazyTextSchema, create(LazyTextSchema, own)),
+  ];
 }
 
 function decodeLazy(message: LazyText, field: Field, rows: number): LazyColumn {

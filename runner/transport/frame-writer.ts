@@ -1,9 +1,10 @@
-import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
-import { FrameSchema } from '../../proto/generated/samovar/v1/frame_pb.js';
+import { create, toBinary } from '@bufbuild/protobuf';
+import { FrameSchema, TotalsSchema } from '../../proto/generated/samovar/v1/frame_pb.js';
 import { failed } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import type { Batch } from '../rows/batch.js';
-import { encodeBatch, encodeLayout } from '../rows/codec.js';
+import { delimited, join, sizeOf, type Pieces } from '../rows/codec-pieces.js';
+import { encodeLayout, piecesOfBatch } from '../rows/codec.js';
 import type { RowsetWriter } from '../rows/rowset.js';
 import { Wakeup } from '../wakeup.js';
 import { splitLargeBatch } from './split-batch.js';
@@ -48,19 +49,19 @@ export class FrameWriter implements RowsetWriter {
   }
 
   end(): Promise<void> {
-    return this.#send({ case: 'end', value: this.#totals });
+    return this.#send('end', [toBinary(TotalsSchema, create(TotalsSchema, this.#totals))]);
   }
 
   async #writeWhole(batch: Batch): Promise<void> {
-    const bytes = encodeBatch(batch);
-    if (bytes.length > LIMITS.sentRowBytes) {
+    const pieces = piecesOfBatch(batch);
+    if (sizeOf(pieces) > LIMITS.sentRowBytes) {
       throw failed(
         `a row is too large to leave its fragment: the limit is ${LIMITS.sentRowBytes} bytes`,
       );
     }
-    if (this.#sent === 0) await this.#sendInParts('layout', encodeLayout(batch.layout));
+    if (this.#sent === 0) await this.#sendInParts('layout', [encodeLayout(batch.layout)]);
     await this.#credited.until(() => this.#hasRoomFor(batch.length));
-    await this.#sendInParts('batch', bytes);
+    await this.#sendInParts('batch', pieces);
     this.#inFlight.push({ lastFrame: this.#sent, rows: batch.length });
     this.#totals.batches++;
     this.#totals.rows += BigInt(batch.length);
@@ -71,17 +72,18 @@ export class FrameWriter implements RowsetWriter {
     return held === 0 || held + rows <= this.#capacity;
   }
 
-  async #sendInParts(kind: 'layout' | 'batch', bytes: Uint8Array): Promise<void> {
-    let rest = bytes;
+  async #sendInParts(kind: 'layout' | 'batch', pieces: Pieces): Promise<void> {
+    if (sizeOf(pieces) <= FRAME_BYTES) return this.#send(kind, pieces);
+    let rest = join(pieces);
     for (; rest.length > FRAME_BYTES; rest = rest.subarray(FRAME_BYTES)) {
-      await this.#send({ case: 'part', value: rest.subarray(0, FRAME_BYTES) });
+      await this.#send('part', [rest.subarray(0, FRAME_BYTES)]);
     }
-    await this.#send({ case: kind, value: rest });
+    await this.#send(kind, [rest]);
   }
 
-  async #send(content: MessageInitShape<typeof FrameSchema>['content']): Promise<void> {
+  async #send(kind: 'layout' | 'batch' | 'part' | 'end', content: Pieces): Promise<void> {
     await this.#credited.until(() => this.#sent - this.#taken < WINDOW_FRAMES);
-    const frame = create(FrameSchema, { sequence: BigInt(++this.#sent), content });
-    this.#sendFrame(this.#sent, toBinary(FrameSchema, frame));
+    const head = toBinary(FrameSchema, create(FrameSchema, { sequence: BigInt(++this.#sent) }));
+    this.#sendFrame(this.#sent, join([head, ...delimited(FrameSchema.field[kind], content)]));
   }
 }

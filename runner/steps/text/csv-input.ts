@@ -49,7 +49,7 @@ export default defineStep({
       if (settings.addsToResult) step.addResultFile(file.url);
       const source = { name: names[index], path: file.path, knowsLines: !share?.start };
       const doubt = doubtsAbout(step, file.path);
-      const records = (await gainsFromThread(file, share))
+      const records = (await gainsFromThread(step, file, share))
         ? readAhead(step, { format, source, share, fields }, doubt)
         : csvRecords(format, source, readChunks(file, share), doubt);
       await sender.send(source, records);

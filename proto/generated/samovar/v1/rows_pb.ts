@@ -243,14 +243,14 @@ export const ColumnSchema: GenMessage<Column> = /*@__PURE__*/
  */
 export type Numbers = Message<"samovar.v1.Numbers"> & {
   /**
-   * A float64 for each row.
+   * A float64 for each row, or an int32 for each if all fit.
    *
    * @generated from field: bytes numbers = 1;
    */
   numbers: Uint8Array;
 
   /**
-   * A byte for each row: 1 where it is null.
+   * A byte for each row: 1 where it is null. Empty if none is.
    *
    * @generated from field: bytes nulls = 2;
    */
@@ -276,7 +276,7 @@ export type Spans = Message<"samovar.v1.Spans"> & {
   data: Uint8Array;
 
   /**
-   * An int32 for each run: its size, or -1 for null.
+   * For each run its size, or -1 for null: all as int32, or all as int8.
    *
    * @generated from field: bytes sizes = 2;
    */

@@ -37,9 +37,10 @@ export type ReadAheadNews =
 
 let threadCount = 0;
 
-/** Where fragments already run on threads, the cores are in use. */
-export async function gainsFromThread(file: FileRef, share?: ByteRange): Promise<boolean> {
-  if (!isMainThread || threadCount + 1 >= availableParallelism()) return false;
+/** Where steps are already spread over threads or processes, the cores are in use. */
+export async function gainsFromThread({ run }: Step, file: FileRef, share?: ByteRange) {
+  const isSpread = !isMainThread || run.options.placement === 'per-step';
+  if (isSpread || threadCount + 1 >= availableParallelism()) return false;
   const end = share?.end ?? (await file.stat())?.size ?? 0;
   return end - (share?.start ?? 0) >= LEAST_BYTES;
 }
