@@ -13,7 +13,7 @@ is refused before anything runs, and so is each setting listed as refused. Every
 Kettle reads is built, or cannot change the result.`;
 
 /** Each declaration once, though it may have several ids. */
-export async function declarationsOf(registry) {
+async function declarationsOf(registry) {
   const modules = await Promise.all(Object.values(registry).map((load) => load()));
   const declarations = new Set(modules.map((module) => module.default));
   return [...declarations].sort((a, b) => a.ids[0].localeCompare(b.ids[0], 'en'));

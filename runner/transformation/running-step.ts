@@ -55,7 +55,8 @@ export class RunningStep implements Step {
     this.settings = group(declaration.settings).read(model.element, this.variables);
     this.log = run.log.about(`${model.name}.${copy.number}`);
     this.metrics = run.track(copy);
-    this.#outputFill = ports.outputFill;
+    // A rowset with no room for the next batch is full, however few rows it holds.
+    this.#outputFill = () => (this.metrics.waiting === 'output' ? 1 : ports.outputFill());
     this.#declaration = declaration;
     this.#infoInputs = declaration.infoInputs?.(this.settings).filter(Boolean) ?? [];
     this.#capture = new Capture(run.request.captureRows ?? 0);
