@@ -27,7 +27,8 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  {{- include "samovar.metadata" (list . "submitter") | nindent 2 }}
+  {{- /* A binding's role cannot change, so each mode has a binding of its own. */}}
+  {{- include "samovar.metadata" (list . (ternary "local-submitter" "submitter" .Values.singleNamespace)) | nindent 2 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $role }}, name: {{ $submitter }}}
 subjects:
   - {kind: ServiceAccount, name: {{ $name }}-submitter, namespace: {{ .Release.Namespace }}}

@@ -8,8 +8,8 @@ export async function createClaim(t, space, name) {
   const accessModes = ['ReadWriteOnce'];
   const size = { storage: '1Gi' };
   const spec = { accessModes, resources: { requests: size } };
-  await space.apply('v1', 'PersistentVolumeClaim', name, { spec });
-  if ((await getJson(['storageclasses'])).items.length > 0) return;
+  const claim = () => space.apply('v1', 'PersistentVolumeClaim', name, { spec });
+  if ((await getJson(['storageclasses'])).items.length > 0) return void (await claim());
 
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'samovar-volume-'));
   fs.chmodSync(folder, 0o777);
@@ -22,4 +22,7 @@ export async function createClaim(t, space, name) {
     await kubectl(['delete', 'persistentvolume', volume, '--wait=false']);
     fs.rmSync(folder, { recursive: true });
   });
+  // A claim that comes before its volume is looked at again only after 15 seconds.
+  await claim();
+  return folder;
 }
