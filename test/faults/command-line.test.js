@@ -32,7 +32,7 @@ for (const placement of ['single', 'per-step']) {
     assert.ok(fs.readdirSync(cwd).some((name) => name.endsWith('.samovar-part')));
 
     child.kill('SIGTERM');
-    assert.deepEqual(await once(child, 'exit'), [1, null]);
+    assert.deepEqual(await once(child, 'exit', { signal: AbortSignal.timeout(30_000) }), [1, null]);
     await load.assertRolledBack();
     assert.deepEqual(fs.readdirSync(cwd), ['in.csv', 'load.ktr', 'rows.csv']);
     assert.equal(fs.readFileSync(path.join(cwd, 'rows.csv'), 'utf8'), 'old');

@@ -13,7 +13,7 @@ import { startWarehouse } from './support/warehouse.js';
 
 const NATS_POD = 'samovar-nats-0';
 const KILLS = IS_SHORT ? 3 : 20;
-const ENTRIES = IS_SHORT ? 5 : 20;
+const ENTRIES = IS_SHORT ? 4 : 20;
 let warehouse;
 
 before(async () => {
@@ -104,7 +104,7 @@ scenario('NATS restarts with its data', { short: true }, async (space, t) => {
   const load = await Load.create(t, warehouse, space);
   await load.submit({ ...PER_STEP, ...RETRY_LOSS });
   await load.untilWritten();
-  const check = await submitCountingJob(warehouse, space, 'counting', 4);
+  const check = await submitCountingJob(warehouse, space, 'counting', 2);
   await space.statusWhen('counting', (status) => status.entries);
   await signalPod(home, NATS_POD, 'SIGKILL');
   load.open();

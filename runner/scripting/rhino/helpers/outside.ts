@@ -35,6 +35,18 @@ async function touch(file: FileRef): Promise<void> {
 
 /** The helpers that reach files, programs or the network. All give promises. */
 export function outsideHelpers(host: ScriptHost, signal?: AbortSignal): Helpers {
+  const stoppable = Object.entries(plainHelpers(host, signal)).map(([name, helper]) => {
+    const call: typeof helper = (...args) => {
+      // A script that polls for a file would otherwise outlive its run, and keep the process alive.
+      signal?.throwIfAborted();
+      return helper(...args);
+    };
+    return [name, call] as const;
+  });
+  return Object.fromEntries(stoppable);
+}
+
+function plainHelpers(host: ScriptHost, signal?: AbortSignal): Helpers {
   const fileOf = (name: unknown) => resolveFile(text(name), host.options);
 
   /** As in Kettle, a missing file is no error. */
