@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { NatsConnection, ObjectStore } from 'nats';
+import { creatingStream } from '../nats/create-stream.js';
 
 const TIMEOUT_MS = 30_000;
 
@@ -81,6 +82,6 @@ export class RunObjects {
 
   async #open(): Promise<ObjectStore> {
     const jetstream = this.#connection.jetstream({ timeout: TIMEOUT_MS });
-    return (this.#store ??= await jetstream.views.os(this.#bucket));
+    return (this.#store ??= await creatingStream(() => jetstream.views.os(this.#bucket)));
   }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { fromBinary, toBinary, type DescMessage, type MessageShape } from '@bufbuild/protobuf';
 import { NatsError, type JetStreamManager, type NatsConnection } from 'nats';
 import { BadObject, RunObjects } from './run-objects.js';
+import { creatingStream } from '../nats/create-stream.js';
 
 const PREFIX = 'samovar.run';
 const STREAM_NOT_FOUND = 10059;
@@ -61,11 +62,13 @@ export class RunStore {
   /** It is safe to repeat. */
   async create(): Promise<void> {
     const { streams } = await managerOf(this.connection);
-    await streams.add({
-      name: this.#stream,
-      subjects: [`${PREFIX}.${this.run}.>`],
-      max_msgs_per_subject: 1,
-    });
+    await creatingStream(() =>
+      streams.add({
+        name: this.#stream,
+        subjects: [`${PREFIX}.${this.run}.>`],
+        max_msgs_per_subject: 1,
+      }),
+    );
   }
 
   async exists(): Promise<boolean> {

@@ -10,6 +10,7 @@ import {
 import { failed, messageOf } from '../../errors.js';
 import type { Stop } from '../link.js';
 import { WINDOW_FRAMES } from '../window.js';
+import { creatingStream } from './create-stream.js';
 
 /** Whether an attempt's fragments may finish. The first to be recorded stands. */
 export type Verdict = 'finishing' | 'abandoned';
@@ -50,17 +51,19 @@ export class Attempt {
   async create({ replicas = 1 } = {}): Promise<void> {
     const { streams } = await this.manager();
     try {
-      await streams.add({
-        name: this.stream,
-        subjects: [this.subject('rows.>'), this.subject('stop.*'), this.subject('verdict')],
-        retention: RetentionPolicy.Workqueue,
-        storage: StorageType.File,
-        num_replicas: replicas,
-        // Credits keep a rowset far below this. If they ever fail, refuse: never drop the oldest.
-        max_msgs_per_subject: 16 * WINDOW_FRAMES,
-        discard: DiscardPolicy.New,
-        discard_new_per_subject: true,
-      });
+      await creatingStream(() =>
+        streams.add({
+          name: this.stream,
+          subjects: [this.subject('rows.>'), this.subject('stop.*'), this.subject('verdict')],
+          retention: RetentionPolicy.Workqueue,
+          storage: StorageType.File,
+          num_replicas: replicas,
+          // Credits keep a rowset far below this. If they ever fail, refuse: never drop the oldest.
+          max_msgs_per_subject: 16 * WINDOW_FRAMES,
+          discard: DiscardPolicy.New,
+          discard_new_per_subject: true,
+        }),
+      );
     } catch (error) {
       throw failed(`cannot create a stream in NATS: ${describeNatsError(error)}`);
     }
