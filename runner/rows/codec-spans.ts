@@ -1,4 +1,5 @@
 import { SpansSchema, type Spans } from '../../proto/generated/samovar/v1/rows_pb.js';
+import { viewOf } from '../values/bytes/words.js';
 import { bufferOf, ensure, int32sOf } from './codec-buffers.js';
 import { delimited, type Pieces } from './codec-pieces.js';
 import { BytesColumn, NULL_START } from './column.js';
@@ -38,7 +39,7 @@ export function encodeSpans(column: BytesColumn): Pieces {
 /** Copies whole words, each of which may run over into the place of the next cell. */
 function pack({ bytes, starts, ends, length }: BytesColumn, total: number): Buffer {
   const data = Buffer.allocUnsafeSlow(total + 4);
-  const source = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const source = viewOf(bytes);
   const target = new DataView(data.buffer);
   const lastWord = bytes.length - 4;
   let to = 0;

@@ -1,5 +1,10 @@
 import { compileDateReader, compileDateWriter } from './bytes/dates.js';
-import { compileNumberReader, compileNumberWriter, type ByteWriter } from './bytes/numbers.js';
+import {
+  compileNumberReader,
+  compileNumberWriter,
+  type ByteReader,
+  type ByteWriter,
+} from './bytes/numbers.js';
 import { compileParser } from './conversion.js';
 import { dateMaskOf, numberMaskOf } from './field-masks.js';
 import type { Field, Value } from './types.js';
@@ -33,13 +38,24 @@ export function compileByteParser(field: Field): ByteParser {
   const parse = compileParser(field);
   const general: ByteParser = (bytes, start, end) =>
     parse(start === end ? '' : bytes.toString('utf8', start, end));
-  const read = unlessMalformed(() => compileFastReader(field));
+  const read = unlessMalformed(() => compileFastReader(field))?.one;
   if (!read) return general;
   const isInteger = field.type === 'Integer';
   return (bytes, start, end) => {
     const value = read(bytes, start, end);
     if (Number.isNaN(value)) return general(bytes, start, end);
     return isInteger ? Math.trunc(value) + 0 : value;
+  };
+}
+
+/** Reads a whole column of common numbers or dates, and leaves NaN for `compileByteParser`. */
+export function compileColumnParser(field: Field): ByteReader['all'] {
+  const read = unlessMalformed(() => compileFastReader(field))?.all;
+  if (!read) return (_bytes, _starts, _ends, into) => into.fill(NaN);
+  if (field.type !== 'Integer') return read;
+  return (bytes, starts, ends, into) => {
+    read(bytes, starts, ends, into);
+    for (let row = 0; row < into.length; row++) into[row] = Math.trunc(into[row]) + 0;
   };
 }
 

@@ -22,7 +22,8 @@ interface Packet {
 const NULL_MARK = 251;
 /** For the marks after that one, how many bytes of length follow. */
 const LENGTH_SIZES = [2, 3, 8];
-const readNumber = plainNumberReader('.'.charCodeAt(0));
+const HEADER_BYTES = 4;
+const readNumbers = plainNumberReader('.'.charCodeAt(0)).all;
 
 /** False where SQL has asked for results in another character set. */
 export function areUtf8(definitions: ColumnDefinition[]): boolean {
@@ -38,8 +39,8 @@ export function leaveRowsUnparsed(query: Query): void {
 /** Reads row packets a column at a time, and leaves text as bytes. */
 export class PacketReader implements ColumnReader {
   readonly #columns: ResultColumn[];
-  #bytes = Buffer.alloc(0);
-  #size = 0;
+  /** Each covers rows that lie side by side in one buffer, with their headers between them. */
+  #runs: Packet[] = [];
   #count = 0;
   #rowsDrained = 0;
 
@@ -49,12 +50,9 @@ export class PacketReader implements ColumnReader {
 
   add(cells: readonly unknown[]): number {
     const { buffer, offset, end } = cells[0] as Packet;
-    if (this.#size + end - offset > this.#bytes.length) {
-      const larger = Buffer.allocUnsafe(2 * (this.#size + end - offset));
-      this.#bytes.copy(larger, 0, 0, this.#size);
-      this.#bytes = larger;
-    }
-    this.#size += buffer.copy(this.#bytes, this.#size, offset, end);
+    const last = this.#runs.at(-1);
+    if (last?.buffer === buffer && last.end + HEADER_BYTES === offset) last.end = end;
+    else this.#runs.push({ buffer, offset, end });
     this.#count++;
     return end - offset;
   }
@@ -62,17 +60,22 @@ export class PacketReader implements ColumnReader {
   drain(): Column[] {
     const columns = this.#split().map((cells, index) => this.#decode(cells, this.#columns[index]));
     this.#rowsDrained += this.#count;
-    this.#size = this.#count = 0;
+    this.#runs = [];
+    this.#count = 0;
     return columns;
   }
 
   #split(): BytesColumn[] {
-    const bytes = Buffer.from(this.#bytes.subarray(0, this.#size));
+    const header = Buffer.alloc(HEADER_BYTES);
+    const bytes = Buffer.concat(
+      this.#runs.flatMap(({ buffer, offset, end }) => [header, buffer.subarray(offset, end)]),
+    );
     const columns = this.#columns.map(
       () => new BytesColumn(bytes, new Int32Array(this.#count), new Int32Array(this.#count)),
     );
     let at = 0;
     for (let row = 0; row < this.#count; row++) {
+      at += HEADER_BYTES;
       for (const { starts, ends } of columns) {
         let length = bytes[at++];
         if (length === NULL_MARK) {
@@ -117,10 +120,12 @@ export class PacketReader implements ColumnReader {
 function plainNumbers({ bytes, starts, ends, length }: BytesColumn): NumberColumn | undefined {
   const numbers = new Float64Array(length);
   const nulls = new Uint8Array(length);
+  readNumbers(bytes, starts, ends, numbers);
   for (let row = 0; row < length; row++) {
-    if (starts[row] === NULL_START) nulls[row] = 1;
-    else numbers[row] = readNumber(bytes, starts[row], ends[row]);
-    if (Number.isNaN(numbers[row])) return undefined;
+    if (!Number.isNaN(numbers[row])) continue;
+    if (starts[row] !== NULL_START) return undefined;
+    numbers[row] = 0;
+    nulls[row] = 1;
   }
   return new NumberColumn(numbers, nulls);
 }

@@ -13,7 +13,7 @@ const GIVES_OBJECT = /^(get|getOrDefault|getKey|getValue|next|parse|valueOf|put|
 
 /** A Java object as a script holds it. */
 export class Wrapper {
-  readonly [TARGET]: unknown;
+  declare readonly [TARGET]: unknown;
 
   constructor(target: unknown) {
     this[TARGET] = target;
@@ -83,10 +83,15 @@ export class Bridge {
     if (value === null || value === undefined || value instanceof Int8Array) return value;
     if (Array.isArray(value)) return this.builtins.Array.from(value, (one) => this.wrap(one));
     if (value instanceof this.builtins.Object) return value;
-    const kind = isBox(value) ? 'box' : value.constructor;
+    return new (this.wrapperOf(value))(value);
+  }
+
+  /** The class that wraps this Java object, and all others of its class. */
+  wrapperOf(value: unknown): typeof Wrapper {
+    const kind = isBox(value) ? 'box' : (value as object).constructor;
     let wrapper = this.#wrappers.get(kind);
     if (!wrapper) this.#wrappers.set(kind, (wrapper = this.#createWrapper(value)));
-    return new wrapper(value);
+    return wrapper;
   }
 
   /** What a Java method gave, where numbers and booleans are primitives. */

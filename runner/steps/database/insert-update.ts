@@ -1,10 +1,11 @@
+import { setImmediate } from 'node:timers/promises';
 import { compileNullKeyTest, keysOf, type Mapping } from '../../databases/conditions.js';
 import type { Table } from '../../databases/table.js';
 import { flag } from '../../kettle/settings.js';
 import type { Batch } from '../../rows/batch.js';
 import { sameFields } from '../../transformation/declaration.js';
 import type { Key } from '../../values/keys.js';
-import { changesFitSet, lookUpStored, updateChanged, type Change } from './common/changes.js';
+import { changesFitSet, compileChangeFinder, lookUpStored, type Change } from './common/changes.js';
 import { defineDatabaseStep } from './common/define.js';
 import {
   COMMITS_AFTER_SETS,
@@ -62,9 +63,15 @@ async function upsert(
     const matches = await lookUpStored(table, rows, change);
     const missing = rows.filter((row) => !matches[row]);
     const [firsts, repeats] = splitRepeats(missing, change);
-    if (firsts.length > 0) await table.insert(firsts, inserted);
+    const findChanged = await compileChangeFinder(table, rows, change);
+    const inserting = firsts.length > 0 ? table.insert(firsts, inserted) : undefined;
+    // This thread compares while the server inserts, and a failure waits for both.
+    const comparing = setImmediate().then(() => findChanged(matches));
+    await Promise.allSettled([inserting, comparing]);
+    const [, changed] = await Promise.all([inserting, comparing]);
+    await table.update(changed, change.updated, change.conditions);
     written.output += firsts.length;
-    written.updated += await updateChanged(table, rows, matches, change);
+    written.updated += changed.length;
     rows = repeats;
   }
   return written;

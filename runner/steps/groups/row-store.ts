@@ -11,11 +11,9 @@ import {
 import { failed } from '../../errors.js';
 import type { Layout } from '../../rows/layout.js';
 import { LazyColumn } from '../../rows/lazy-column.js';
+import { packTexts } from '../../rows/pack-texts.js';
 import type { Field, Value } from '../../values/types.js';
 import { LONGEST_ARRAY, withRoom } from './with-room.js';
-
-/** Half a pair, which UTF-8 cannot hold. */
-const SURROGATE = /\p{Surrogate}/u;
 
 interface ColumnStore {
   /** About how much memory it holds. */
@@ -168,20 +166,8 @@ class TextStore implements ColumnStore {
       return column.formats === this.#formats ? column.text : undefined;
     }
     const values = valuesOf(column);
-    const isEncodable = (value: Value) =>
-      value === null || (!this.#formats && typeof value === 'string' && !SURROGATE.test(value));
-    return values.every(isEncodable) ? encodeTexts(values as (string | null)[]) : undefined;
+    return this.#formats && values.some((value) => value !== null) ? undefined : packTexts(values);
   }
-}
-
-function encodeTexts(texts: (string | null)[]): BytesColumn {
-  const [starts, ends] = [new Int32Array(texts.length), new Int32Array(texts.length)];
-  let size = 0;
-  texts.forEach((text, row) => {
-    starts[row] = text === null ? NULL_START : size;
-    ends[row] = size += Buffer.byteLength(text ?? '');
-  });
-  return new BytesColumn(Buffer.from(texts.join('')), starts, ends);
 }
 
 class ValueStore implements ColumnStore {

@@ -1,8 +1,9 @@
-import { dateOfEpochDay, DAY, daysInMonth, epochDayOf, HOUR, MINUTE, SECOND } from '../calendar.js';
+import { dateOfEpochDay, DAY, epochDayOf, HOUR, MINUTE, SECOND } from '../calendar.js';
 import type { DateMask } from '../date-mask.js';
 import { instantOfWallTime } from '../zones.js';
 import { writeDigits, writeTwoDigits, ZERO } from './digits.js';
 import type { ByteReader, ByteWriter } from './numbers.js';
+import { bytesAboveNine, viewOf } from './words.js';
 
 /** Where each part lies in a mask of fixed width; -1 for a part that it lacks. */
 interface Layout {
@@ -32,41 +33,74 @@ function findLayout({ tokens }: DateMask): Layout | undefined {
   return template.length > MAX_WIDTH ? undefined : { template: Buffer.from(template), starts };
 }
 
-function fits(template: Uint8Array, bytes: Buffer, start: number): boolean {
-  for (let index = 0; index < template.length; index++) {
-    const byte = bytes[start + index];
-    const wanted = template[index];
-    if (wanted === 0 ? byte < ZERO || byte > ZERO + 9 : byte !== wanted) return false;
-  }
-  return true;
+/** Tests four bytes at a time whether text has the template's literals, and digits between them. */
+function compileFitting(template: Uint8Array): (text: DataView, start: number) => boolean {
+  const offsets = new Int32Array(Math.ceil(template.length / 4)).map((_, i) =>
+    Math.min(4 * i, template.length - 4),
+  );
+  const wordsOf = (bytes: Uint8Array) => offsets.map((at) => Buffer.from(bytes).readInt32LE(at));
+  const zeros = wordsOf(template.map((byte) => byte || ZERO));
+  const literals = wordsOf(template.map((byte) => byte && 0xff));
+  return (text, start) => {
+    let faults = 0;
+    for (let i = 0; i < offsets.length; i++) {
+      const difference = text.getInt32(start + offsets[i], true) ^ zeros[i];
+      faults |= (difference & literals[i]) | bytesAboveNine(difference);
+    }
+    return faults === 0;
+  };
 }
 
-function pair(bytes: Buffer, index: number): number {
-  return (bytes[index] - ZERO) * 10 + bytes[index + 1] - ZERO;
+function pair(text: DataView, at: number): number {
+  const word = text.getUint16(at, true);
+  return (word & 15) * 10 + ((word >> 8) & 15);
+}
+
+/** By months since the first Gregorian year, the day on which each starts; 0 until it is needed. */
+const monthStarts = new Int32Array((10_001 - FIRST_GREGORIAN_YEAR) * 12);
+
+function startOfMonth(months: number): number {
+  return (monthStarts[months] ||= epochDayOf(FIRST_GREGORIAN_YEAR, months + 1, 1));
 }
 
 export function compileDateReader(mask: DateMask): ByteReader | undefined {
   const layout = findLayout(mask);
   if (!layout) return undefined;
   const { zone } = mask;
-  const { template } = layout;
+  const { length } = layout.template;
   const [yearAt, monthAt, dayAt, hourAt, minuteAt, secondAt, milliAt] = layout.starts;
   if (yearAt < 0 || monthAt < 0 || dayAt < 0) return undefined;
-  return (bytes, start, end) => {
-    if (end - start !== template.length || !fits(template, bytes, start)) return NaN;
-    const year = pair(bytes, start + yearAt) * 100 + pair(bytes, start + yearAt + 2);
-    const month = pair(bytes, start + monthAt);
-    const day = pair(bytes, start + dayAt);
-    if (year < FIRST_GREGORIAN_YEAR || month < 1 || month > 12) return NaN;
-    if (day < 1 || (day > 28 && day > daysInMonth(year, month))) return NaN;
-    const hour = hourAt < 0 ? 0 : pair(bytes, start + hourAt);
-    const minute = minuteAt < 0 ? 0 : pair(bytes, start + minuteAt);
-    const second = secondAt < 0 ? 0 : pair(bytes, start + secondAt);
+  const fits = compileFitting(layout.template);
+  const read = (text: DataView, start: number, end: number): number => {
+    if (start < 0 || end - start !== length || !fits(text, start)) return NaN;
+    const year = pair(text, start + yearAt) * 100 + pair(text, start + yearAt + 2);
+    const month = pair(text, start + monthAt);
+    const day = pair(text, start + dayAt);
+    if (year < FIRST_GREGORIAN_YEAR || month < 1 || month > 12 || day < 1) return NaN;
+    const months = (year - FIRST_GREGORIAN_YEAR) * 12 + month - 1;
+    const epochDay = startOfMonth(months) + day - 1;
+    if (epochDay >= startOfMonth(months + 1)) return NaN;
+    const hour = hourAt < 0 ? 0 : pair(text, start + hourAt);
+    const minute = minuteAt < 0 ? 0 : pair(text, start + minuteAt);
+    const second = secondAt < 0 ? 0 : pair(text, start + secondAt);
     if (hour > 23 || minute > 59 || second > 59) return NaN;
-    let wall = epochDayOf(year, month, day) * DAY + hour * HOUR + minute * MINUTE + second * SECOND;
-    if (milliAt >= 0) wall += pair(bytes, start + milliAt) * 10 + bytes[start + milliAt + 2] - ZERO;
+    let wall = epochDay * DAY + (hour * HOUR + minute * MINUTE + second * SECOND);
+    if (milliAt >= 0) {
+      wall += pair(text, start + milliAt) * 10 + (text.getUint8(start + milliAt + 2) - ZERO);
+    }
     const instant = instantOfWallTime(wall, zone);
     return instant + zone.offsetAt(instant) === wall ? instant : NaN;
+  };
+  let last = { bytes: layout.template, view: viewOf(layout.template) };
+  return {
+    one(bytes, start, end) {
+      if (last.bytes !== bytes) last = { bytes, view: viewOf(bytes) };
+      return read(last.view, start, end);
+    },
+    all(bytes, starts, ends, into) {
+      const text = viewOf(bytes);
+      for (let row = 0; row < into.length; row++) into[row] = read(text, starts[row], ends[row]);
+    },
   };
 }
 

@@ -1,8 +1,13 @@
 import { isPlain, type NumberPattern } from '../number-mask/pattern.js';
 import { countDigits, writeDigits, ZERO } from './digits.js';
 
-/** Gives NaN for text that needs the general path. */
-export type ByteReader = (bytes: Buffer, start: number, end: number) => number;
+/** Each gives NaN for text that needs the general path, and for a negative start. */
+export interface ByteReader {
+  one: (bytes: Buffer, start: number, end: number) => number;
+  /** Each kind of reader has a loop of its own, since only then is `one` inlined. */
+  all: (bytes: Buffer, starts: Int32Array, ends: Int32Array, into: Float64Array) => void;
+}
+
 /** Gives the new offset, or -1 for a value that needs the general path. */
 export type ByteWriter = (value: number, target: DataView, offset: number) => number;
 
@@ -26,21 +31,31 @@ export function compileNumberReader(pattern: NumberPattern): ByteReader | undefi
 
 /** For a minus, digits and the decimal mark with this code. */
 export function plainNumberReader(decimal: number): ByteReader {
-  return (bytes, start, end) => {
-    const first = bytes[start] === MINUS ? start + 1 : start;
-    let value = 0;
-    let point = -1;
-    for (let index = first; index < end; index++) {
-      const digit = bytes[index] - ZERO;
-      if (digit >= 0 && digit <= 9) value = value * 10 + digit;
-      else if (bytes[index] === decimal && point < 0) point = index;
-      else return NaN;
-    }
-    const digits = end - first - (point < 0 ? 0 : 1);
-    if (digits < 1 || digits > EXACT_DIGITS) return NaN;
-    if (point >= 0) value /= POWERS[end - point - 1];
-    return first === start ? value : -value;
+  return {
+    one: (bytes, start, end) => readPlainNumber(bytes, start, end, decimal),
+    all(bytes, starts, ends, into) {
+      for (let row = 0; row < into.length; row++) {
+        into[row] = readPlainNumber(bytes, starts[row], ends[row], decimal);
+      }
+    },
   };
+}
+
+function readPlainNumber(bytes: Buffer, start: number, end: number, decimal: number): number {
+  if (start < 0 || start >= end) return NaN;
+  const first = bytes[start] === MINUS ? start + 1 : start;
+  let value = 0;
+  let point = -1;
+  for (let index = first; index < end; index++) {
+    const digit = bytes[index] - ZERO;
+    if (digit >>> 0 <= 9) value = value * 10 + digit;
+    else if (bytes[index] === decimal && point < 0) point = index;
+    else return NaN;
+  }
+  const digits = end - first - (point < 0 ? 0 : 1);
+  if (digits < 1 || digits > EXACT_DIGITS) return NaN;
+  if (point >= 0) value /= POWERS[end - point - 1];
+  return first === start ? value : -value;
 }
 
 /** Writes `scaled` × 10^-`scale`, which has no more decimals than the pattern allows. */

@@ -20,3 +20,12 @@ export function zeroBytesOf(word: number): number {
 export function firstFound(found: number): number {
   return (31 - Math.clz32(found & -found)) >> 3;
 }
+
+/** Zero if no byte is above 9. */
+export function bytesAboveNine(word: number): number {
+  return ((word + 0x76767676) | word) & HIGH_BITS;
+}
+
+export function viewOf({ buffer, byteOffset, length }: Uint8Array): DataView {
+  return new DataView(buffer, byteOffset, length);
+}

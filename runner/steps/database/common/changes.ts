@@ -34,35 +34,43 @@ export function lookUpStored(table: Table, rows: Batch, { conditions, updated }:
   return lookUp(table, rows, { conditions, columns: updated.map(({ column }) => column) });
 }
 
-/** Updates from the rows that differ from their match, as earlier rows left it. Gives their number. */
+/** Updates from the rows that differ from their match. Gives their number. */
 export async function updateChanged(
   table: Table,
   rows: Batch,
   matches: (Match | undefined)[],
-  { conditions, updated }: Change,
+  change: Change,
 ): Promise<number> {
+  const changed = (await compileChangeFinder(table, rows, change))(matches);
+  await table.update(changed, change.updated, change.conditions);
+  return changed.length;
+}
+
+/** Finds the rows that differ from their match, as earlier rows left it. */
+export async function compileChangeFinder(table: Table, rows: Batch, { updated }: Change) {
   const types = await table.typesOf(updated.map(({ column }) => column));
   const tests = updated.map(({ field }, index) => ({
     values: rows.columns[field],
     withStored: compileComparison(types[index].field, rows.layout.fields[field]),
     withEarlier: compileComparison(rows.layout.fields[field]),
   }));
-  const lastWriters = new Map<Match, number>();
-  const changed: number[] = [];
-  matches.forEach((match, row) => {
-    if (!match) return;
-    const earlier = lastWriters.get(match);
-    const differs = tests.some(({ values, withStored, withEarlier }, index) =>
-      earlier === undefined
-        ? withStored(match.values[index], values.get(row)) !== 0
-        : withEarlier(values.get(earlier), values.get(row)) !== 0,
-    );
-    if (!differs) return;
-    lastWriters.set(match, row);
-    changed.push(row);
-  });
-  await table.update(rows.take(changed), updated, conditions);
-  return changed.length;
+  return (matches: (Match | undefined)[]): Batch => {
+    const lastWriters = new Map<Match, number>();
+    const changed: number[] = [];
+    matches.forEach((match, row) => {
+      if (!match) return;
+      const earlier = lastWriters.get(match);
+      const differs = tests.some(({ values, withStored, withEarlier }, index) =>
+        earlier === undefined
+          ? withStored(match.values[index], values.get(row)) !== 0
+          : withEarlier(values.get(earlier), values.get(row)) !== 0,
+      );
+      if (!differs) return;
+      lastWriters.set(match, row);
+      changed.push(row);
+    });
+    return rows.take(changed);
+  };
 }
 
 export function refuseMissingKey(

@@ -1,7 +1,7 @@
 import { failed, locate } from '../../../errors.js';
 import type { Layout } from '../../../rows/layout.js';
-import { toJava, toJavaRow } from '../../../scripting/java/cells.js';
-import type { JavaDate } from '../../../scripting/java/dates.js';
+import { toJavaRow } from '../../../scripting/java/cells.js';
+import { JavaDate } from '../../../scripting/java/dates.js';
 import type { Bridge } from '../../../scripting/rhino/bridge.js';
 import { compileFromScript, compileToScript } from '../../../scripting/rhino/cells.js';
 import { LegacyRow } from '../../../scripting/rhino/legacy-row.js';
@@ -51,13 +51,15 @@ function bindField(index: number, context: BindingContext): Binding {
     return { load: (row) => set(toScript(row.get(index))) };
   }
   // The script gets the row's own Date, so a call such as setHours changes the row.
+  const DateWrapper = bridge.wrapperOf(new JavaDate(0));
   let date: JavaDate | null = null;
   let loaded: number | undefined;
   return {
     load(row) {
-      date = toJava(row.get(index), 'Date') as JavaDate | null;
+      const millis = row.get(index);
+      date = millis === null ? null : new JavaDate(millis);
       loaded = date?.millis;
-      set(bridge.wrap(date));
+      set(date && new DateWrapper(date));
     },
     store(row) {
       if (date && date.millis !== loaded) row.set(index, date.millis);

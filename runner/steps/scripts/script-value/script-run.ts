@@ -1,5 +1,6 @@
 import type { Batch } from '../../../rows/batch.js';
 import type { Layout } from '../../../rows/layout.js';
+import { withPackedTexts } from '../../../rows/pack-texts.js';
 import { RowMeta } from '../../../scripting/java/rows.js';
 import { findConvertedNames } from '../../../scripting/rhino/boxing.js';
 import { outlineOf, type Outline } from '../../../scripting/rhino/outline.js';
@@ -123,7 +124,9 @@ class ScriptRun {
       if (traffic.isFull) await traffic.flush();
     }
     if (!this.#writesRowByRow)
-      await this.#step.output.send(row.toBatch().filter((index) => kept[index] === 1));
+      await this.#step.output.send(
+        withPackedTexts(row.toBatch()).filter((index) => kept[index] === 1),
+      );
   }
 
   #continues(): boolean {

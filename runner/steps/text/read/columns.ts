@@ -7,7 +7,7 @@ import {
   type Column,
 } from '../../../rows/column.js';
 import { LazyColumn } from '../../../rows/lazy-column.js';
-import { compileByteParser } from '../../../values/bytes.js';
+import { compileByteParser, compileColumnParser } from '../../../values/bytes.js';
 import { valueDefaults } from '../../../values/defaults.js';
 import { isWhitespace } from '../../../values/text.js';
 import type { Field, TrimType, Value } from '../../../values/types.js';
@@ -99,12 +99,16 @@ function isWideSpace(bytes: Buffer, at: number): boolean {
 
 function compileNumberReader(field: Field): ColumnReader {
   const parse = compileByteParser(field);
+  const parseCommon = compileColumnParser(field);
   return (bytes, { starts, ends }, onBadCell) => {
     const numbers = new Float64Array(starts.length);
+    parseCommon(bytes, starts, ends, numbers);
     const nulls = new Uint8Array(starts.length);
     let wide: Map<number, Value> | undefined;
     for (let row = 0; row < starts.length; row++) {
+      if (!Number.isNaN(numbers[row])) continue;
       let value: Value = null;
+      numbers[row] = 0;
       try {
         if (starts[row] !== NULL_START) value = parse(bytes, starts[row], ends[row]);
       } catch (error) {

@@ -1,4 +1,10 @@
-import { bytesBelow, firstFound, repeated, zeroBytesOf } from '../../../values/bytes/words.js';
+import {
+  bytesBelow,
+  firstFound,
+  repeated,
+  viewOf,
+  zeroBytesOf,
+} from '../../../values/bytes/words.js';
 import { CellTable, CR, LF } from './records.js';
 
 const UNUSUAL = -1;
@@ -24,7 +30,7 @@ export class PlainScanner {
   }
 
   begin(bytes: Buffer, table: CellTable): void {
-    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#view = viewOf(bytes);
     this.#lastWord = bytes.length - 5;
     this.#table = table;
   }

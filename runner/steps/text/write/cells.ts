@@ -1,6 +1,7 @@
 import { BytesColumn, NULL_START, NumberColumn, type Column } from '../../../rows/column.js';
 import { LazyColumn } from '../../../rows/lazy-column.js';
 import { compileByteFormatter } from '../../../values/bytes.js';
+import { viewOf } from '../../../values/bytes/words.js';
 import type { Charset } from '../../../values/charsets.js';
 import { compileFormatter, compileNullTest } from '../../../values/conversion.js';
 import { compileJavaText } from '../../../values/java-text.js';
@@ -106,7 +107,7 @@ function compileStringWriter(field: Field, nullText: string, style: CellStyle, s
       };
     }
     const { bytes, starts, ends } = column;
-    const source = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const source = viewOf(bytes);
     const lastWord = bytes.length - 4;
     return (row) => {
       const start = starts[row];
