@@ -55,8 +55,12 @@ export function compileColumnParser(field: Field): ByteReader['all'] {
   if (field.type !== 'Integer') return read;
   return (bytes, starts, ends, into) => {
     read(bytes, starts, ends, into);
-    for (let row = 0; row < into.length; row++) into[row] = Math.trunc(into[row]) + 0;
+    truncate(into);
   };
+}
+
+function truncate(numbers: Float64Array): void {
+  for (let row = 0; row < numbers.length; row++) numbers[row] = Math.trunc(numbers[row]) + 0;
 }
 
 /**

@@ -2,7 +2,8 @@ import { readContents } from '../../files/compression.js';
 import { resolveFile } from '../../files/resolve.js';
 import { defineStep } from '../../transformation/declaration.js';
 import { doubtsAbout } from '../files/doubts.js';
-import { csvFileNames, csvRecords } from './read/csv-file.js';
+import { csvRecords } from './read/csv-file.js';
+import { csvFileNames } from './read/csv-names.js';
 import { CSV_SETTINGS, csvLayout, RecordSender } from './read/csv-rows.js';
 
 export default defineStep({

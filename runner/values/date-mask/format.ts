@@ -1,4 +1,4 @@
-import { toLocal, type LocalTime } from '../calendar.js';
+import { DAY, toLocal, type LocalTime, type Zone } from '../calendar.js';
 import { formatOffset } from '../zones.js';
 import {
   isFraction,
@@ -12,6 +12,8 @@ import { zoneName } from './zone-names.js';
 
 type Writer = (local: LocalTime, instant: number, nanos: number) => string;
 
+const DAY_LETTERS = 'GyYMwWDdFEu';
+const REMEMBERED_DAYS = 1024;
 const TWO_DIGITS = Array.from({ length: 100 }, (_, value) => String(value).padStart(2, '0'));
 
 function pad(value: number, count: number): string {
@@ -49,10 +51,29 @@ function compileWriter(token: DateToken, settings: DateSettings): Writer {
 /** `nanos` are those of the whole second, and matter only to a fractional mask. */
 export function compileDateWriter(tokens: readonly DateToken[], settings: DateSettings) {
   const writers = tokens.map((token) => compileWriter(token, settings));
-  return (instant: number, nanos: number): string => {
+  const format = (instant: number, nanos: number): string => {
     const local = toLocal(instant, settings.zone);
     let text = '';
     for (const write of writers) text += write(local, instant, nanos);
     return text;
+  };
+  const isOfDays = tokens.every(
+    (token) => typeof token === 'string' || DAY_LETTERS.includes(token.letter),
+  );
+  return isOfDays ? rememberingDays(format, settings.zone) : format;
+}
+
+/** Days repeat far more than instants do. */
+function rememberingDays(format: (instant: number, nanos: number) => string, zone: Zone) {
+  const days = new Float64Array(REMEMBERED_DAYS).fill(NaN);
+  const texts = new Array<string>(REMEMBERED_DAYS).fill('');
+  return (instant: number): string => {
+    const day = Math.floor((instant + zone.offsetAt(instant)) / DAY);
+    const slot = day & (REMEMBERED_DAYS - 1);
+    if (days[slot] !== day) {
+      texts[slot] = format(instant, 0);
+      days[slot] = day;
+    }
+    return texts[slot];
   };
 }

@@ -17,7 +17,9 @@ import { STRING_METHODS } from '../../java/strings.js';
 import type { Bridge } from '../bridge.js';
 import { guarded, text, whole, type Helper, type Helpers } from './helper.js';
 
-const ofText = (change: (text: string) => unknown) => guarded(1, (value) => change(text(value)));
+function ofText(change: (text: string) => unknown): Helper {
+  return (value) => (value === null || value === undefined ? value : change(text(value)));
+}
 
 /** Kettle lets these see a null as the text "null". */
 function ofAnything(change: (text: string) => unknown): Helper {

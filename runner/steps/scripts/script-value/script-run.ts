@@ -123,10 +123,9 @@ class ScriptRun {
       }
       if (traffic.isFull) await traffic.flush();
     }
-    if (!this.#writesRowByRow)
-      await this.#step.output.send(
-        withPackedTexts(row.toBatch()).filter((index) => kept[index] === 1),
-      );
+    if (this.#writesRowByRow) return;
+    const all = withPackedTexts(row.toBatch());
+    await this.#step.output.send(kept.includes(0) ? all.filter((index) => kept[index] === 1) : all);
   }
 
   #continues(): boolean {

@@ -1,25 +1,11 @@
 import { failed, locate } from '../../../errors.js';
 import { NULL_START } from '../../../rows/column.js';
-import type { Step } from '../../../transformation/step.js';
 import type { Doubt } from '../../files/doubts.js';
-import { namesFromField } from '../../files/file-list.js';
 import type { CsvSettings, TextSource } from './csv-rows.js';
 import { RecordReader } from './record-reader.js';
 import type { Records } from './records.js';
 import { Scanner, type Dialect } from './scanner.js';
 import { decodeText, FAULTS } from './text-file.js';
-
-/** The names from the input rows, or else the step's own. */
-export async function csvFileNames(step: Step<CsvSettings>): Promise<string[]> {
-  if (!step.input.connected) {
-    if (step.settings.file === '') throw failed('no file name is set');
-    return [step.settings.file];
-  }
-  const names: string[] = [];
-  const field = step.variables.expand(step.settings.fileField);
-  for await (const { name } of namesFromField(step.input, field)) names.push(name);
-  return names;
-}
 
 type FormatSetting = 'separator' | 'enclosure' | 'hasHeader' | 'encoding' | 'fields';
 
