@@ -12,6 +12,8 @@ command -v nats-server >/dev/null || missing+=(nats-server)
 [[ -x /usr/lib/openssh/sftp-server ]] || missing+=(openssh-sftp-server)
 command -v openssl >/dev/null || missing+=(openssl)
 command -v git >/dev/null || missing+=(git)
+command -v ssh >/dev/null || missing+=(openssh-client)
+command -v pgrep >/dev/null || missing+=(procps)
 
 if ((${#missing[@]})); then
   as_root=()
