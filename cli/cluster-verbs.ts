@@ -3,6 +3,7 @@ import type { LogFlags } from './cluster/logs.js';
 import type { RequestFlags } from './cluster/requests.js';
 import type { UiFlags } from './cluster/ui.js';
 import type { ManifestFlags } from './manifests/generate.js';
+import { NAMESPACE_FLAG } from './namespace-flag.js';
 import { collectPair } from './run-flags.js';
 import { wholeNumber } from './whole-number.js';
 
@@ -11,7 +12,7 @@ function verbOnEtlJob(program: Command, verb: string, description: string): Comm
     .command(verb)
     .description(description)
     .argument('<name>', 'an EtlJob')
-    .option('-n, --namespace <name>', 'default: that of the current context');
+    .option(...NAMESPACE_FLAG);
 }
 
 function addStatusVerb(program: Command): void {
@@ -58,7 +59,7 @@ function addUiVerb(program: Command): void {
   program
     .command('ui')
     .description('serve a read-only dashboard of runs, schedules and repositories')
-    .option('-n, --namespace <name>', 'default: that of the current context')
+    .option(...NAMESPACE_FLAG)
     .addOption(new Option('-A, --all-namespaces', 'show the whole cluster').conflicts('namespace'))
     .option('--port <port>', '0 for any that is free', wholeNumber, 8642)
     .option('--address <address>', 'where it listens', '127.0.0.1')

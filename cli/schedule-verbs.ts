@@ -1,10 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { addImportVerb } from './import.js';
+import { NAMESPACE_FLAG } from './namespace-flag.js';
 import { collectPair } from './run-flags.js';
 import type { BackfillFlags } from './schedules/backfill.js';
 import type { SubmitFlags } from './schedules/submit.js';
-
-const NAMESPACE = ['-n, --namespace <name>', 'default: that of the current context'] as const;
 
 function addSubmitVerb(program: Command): void {
   const ofTemplate = (flags: string, description: string) =>
@@ -28,7 +27,7 @@ function addSubmitVerb(program: Command): void {
     .addOption(ofTemplate('--time-zone <zone>', "default: the template's, or UTC"))
     .addOption(ofTemplate('--daily', 'name the run by its local date alone'))
     .addOption(ofTemplate('--pin-clock', 'steps and scripts see the scheduled time as now'))
-    .option(...NAMESPACE)
+    .option(...NAMESPACE_FLAG)
     .action(async (template: string | undefined, flags: SubmitFlags) => {
       const { submit } = await import('./schedules/submit.js');
       process.exitCode = await submit(template, flags);
@@ -45,7 +44,7 @@ function addBackfillVerb(program: Command): void {
     .option('--parallel <count>', 'how many runs at once', fromOneToHundred, 1)
     .option('--force', "run it even if its SQL reads the database's clock")
     .option('--again', 'also run the ticks that succeeded')
-    .option(...NAMESPACE)
+    .option(...NAMESPACE_FLAG)
     .action(async (schedule: string, flags: BackfillFlags) => {
       const { backfill } = await import('./schedules/backfill.js');
       process.exitCode = await backfill(schedule, flags);

@@ -1,11 +1,11 @@
 import type { Values } from '../../proto/generated/samovar/v1/rows_pb.js';
 import { parseBigNumber, type BigNumber } from '../values/big-number.js';
+import { LONE_SURROGATE } from '../values/bytes/text.js';
 import type { Value } from '../values/types.js';
 import { bufferOf, ensure, float64sOf, int32sOf } from './codec-buffers.js';
 
 const TAG = { null: 0, false: 1, true: 2, number: 3, string: 4, whole: 5, decimal: 6, binary: 7 };
 
-const LONE_SURROGATE = /\p{Surrogate}/u;
 const WHOLE_NUMBER = /^-?\d{1,40}$/;
 
 export function encodeValues(values: readonly Value[]): Values {

@@ -1,9 +1,8 @@
+import { LONE_SURROGATE } from '../values/bytes/text.js';
 import type { Value } from '../values/types.js';
 import { Batch } from './batch.js';
 import { BytesColumn, NULL_START, ValueColumn } from './column.js';
 
-/** Half a pair, which UTF-8 cannot hold. */
-const SURROGATE = /\p{Surrogate}/u;
 const MOST_CHARACTERS = 2 ** 26;
 
 /**
@@ -24,7 +23,7 @@ export function packTexts(values: readonly Value[]): BytesColumn | undefined {
   const texts = values as readonly (string | null)[];
   const bytes = Buffer.from(texts.join(''));
   const isAscii = bytes.length === size;
-  if (!isAscii && texts.some((text) => SURROGATE.test(text ?? ''))) return undefined;
+  if (!isAscii && texts.some((text) => LONE_SURROGATE.test(text ?? ''))) return undefined;
   if (!isAscii) measureInBytes(texts, starts, ends);
   return new BytesColumn(bytes, starts, ends);
 }

@@ -5,6 +5,7 @@ import { startPostgres } from '../support/servers.js';
 import { HOST_ADDRESS } from './support/kubectl.js';
 import { streamNames } from './support/nats.js';
 import { outline, Space } from './support/space.js';
+import { describeWarehouse } from './support/warehouse.js';
 
 const JOB = 'daily-orders';
 let space;
@@ -13,10 +14,7 @@ let postgres;
 before(async () => {
   space = await Space.create('orders');
   postgres = await startPostgres({ host: HOST_ADDRESS });
-  const { host, port, database, user, password } = postgres;
-  const where = { DB_HOST: host, DB_PORT: String(port), DB_NAME: database, DB_USER: user };
-  await space.configMap('warehouse', where);
-  await space.secret('warehouse', { DB_PASSWORD: password });
+  await describeWarehouse(space, postgres);
 });
 
 after(async () => {

@@ -19,6 +19,7 @@ import {
   startReceiver,
 } from './support/schedules.js';
 import { Space } from './support/space.js';
+import { describeWarehouse } from './support/warehouse.js';
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
@@ -30,10 +31,7 @@ let postgres;
 before(async () => {
   space = await Space.create('schedules');
   postgres = await startPostgres({ host: HOST_ADDRESS });
-  const { host, port, database, user, password } = postgres;
-  const where = { DB_HOST: host, DB_PORT: String(port), DB_NAME: database, DB_USER: user };
-  await space.configMap('warehouse', where);
-  await space.secret('warehouse', { DB_PASSWORD: password });
+  await describeWarehouse(space, postgres);
 });
 
 after(async () => {

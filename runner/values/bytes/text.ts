@@ -1,5 +1,8 @@
 const { fromCharCode } = String;
 
+/** Half a pair, which UTF-8 cannot hold. */
+export const LONE_SURROGATE = /\p{Surrogate}/u;
+
 /** V8 joins strings up to this length into a flat one. */
 const LONGEST_SHORT = 12;
 

@@ -1,0 +1,4 @@
+export const NAMESPACE_FLAG = [
+  '-n, --namespace <name>',
+  'default: that of the current context',
+] as const;
