@@ -222,6 +222,15 @@ test('texts of any length survive being added to an xls workbook in two sittings
   await fc.assert(property, { seed: 7, numRuns: 25 });
 });
 
+test('ExcelInput warns of a cell that holds an error, in each kind of workbook', async () => {
+  const step = { type: 'ExcelInput', fields: { field: { name: 'f', type: 'Number' } } };
+  for (const kind of ['xlsx', 'xls', 'ods']) {
+    // NaN is saved as the error #NUM!.
+    const book = workbook({ Data: [[{ t: 'n', v: NaN }], [1]] }, kind);
+    assert.match((await readFile(step, book)).log, /holds an error/, kind);
+  }
+});
+
 test('ExcelInput warns of cells that it most likely misreads, and fails on them when strict', async () => {
   const read = (type, cell, settings) =>
     readFile(

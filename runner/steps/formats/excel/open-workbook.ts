@@ -28,5 +28,5 @@ export async function openWorkbook(file: FileRef, doubt: Doubt): Promise<Workboo
     );
   }
   const { readWholeWorkbook } = await import('./whole-workbook.js');
-  return readWholeWorkbook(await loadFile({ file, info }));
+  return readWholeWorkbook(await loadFile({ file, info }), doubt);
 }

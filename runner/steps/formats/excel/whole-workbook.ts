@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import type * as SheetJs from '@e965/xlsx';
 import { BATCH_ROWS } from '../../../rows/batch.js';
-import { isDateFormat, type Cell, type SheetRow, type Workbook } from './workbook.js';
+import type { Doubt } from '../../files/doubts.js';
+import { ERROR_CELL, isDateFormat, type Cell, type SheetRow, type Workbook } from './workbook.js';
 
 /** The CommonJS build brings the code pages that Excel 95 files need. */
 export const sheetJs = createRequire(import.meta.url)('@e965/xlsx') as typeof SheetJs;
@@ -12,13 +13,13 @@ function parseWorkbook(bytes: Buffer): SheetJs.WorkBook {
 }
 
 /** An xls or ods workbook, held in memory. */
-export function readWholeWorkbook(bytes: Buffer): Workbook {
+export function readWholeWorkbook(bytes: Buffer, doubt: Doubt): Workbook {
   const book = parseWorkbook(bytes);
   return {
     sheetNames: book.SheetNames,
     startsIn1904: Boolean(book.Workbook?.WBProps?.date1904),
     *rows(name) {
-      const toCell = createCellReader();
+      const toCell = createCellReader(doubt);
       const stored: (SheetJs.CellObject[] | undefined)[] = book.Sheets[name]['!data'] ?? [];
       let rows: SheetRow[] = [];
       for (const [index, cells] of stored.entries()) {
@@ -32,9 +33,10 @@ export function readWholeWorkbook(bytes: Buffer): Workbook {
   };
 }
 
-function createCellReader(): (cell?: SheetJs.CellObject) => Cell {
+function createCellReader(doubt: Doubt): (cell?: SheetJs.CellObject) => Cell {
   const showsDate = new Map<string, boolean>();
   return (cell) => {
+    if (cell?.t === 'e') doubt(ERROR_CELL);
     if (!cell || cell.t === 'e' || cell.t === 'z') return undefined;
     const { v: value, z: format } = cell;
     if (typeof value !== 'number' || typeof format !== 'string') return value as Cell;

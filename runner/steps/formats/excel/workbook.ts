@@ -22,6 +22,8 @@ export interface Workbook {
   rows(sheet: string): AsyncIterable<SheetRow[]> | Iterable<SheetRow[]>;
 }
 
+export const ERROR_CELL = 'a cell that holds an error, such as #N/A, is read as empty';
+
 export const SHEET_SIZES = {
   xls: { rows: 65_536, columns: 256 },
   xlsx: { rows: 1_048_576, columns: 16_384 },

@@ -3,6 +3,7 @@ import { quote } from '../../../values/text.js';
 import type { Doubt } from '../../files/doubts.js';
 import {
   columnOf,
+  ERROR_CELL,
   isDateFormat,
   serialOfWallTime,
   SHEET_SIZES,
@@ -174,7 +175,7 @@ class SheetListener implements PartListener {
     const { t: type = 'n', s: style = '0' } = this.#cell;
     if (type === 'str' || type === 'inlineStr') return unescapeText(text ?? '');
     if (type === 'e') {
-      this.#shared.doubt('a cell that holds an error, such as #N/A, is read as empty');
+      this.#shared.doubt(ERROR_CELL);
       return undefined;
     }
     if (!text) return this.#hasFormula ? this.#uncalculated() : undefined;
