@@ -10,7 +10,7 @@ RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM ${BASE_IMAGE}
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends ca-certificates git openssh-client tzdata \
+  && apt-get install -y --no-install-recommends ca-certificates git openssh-client tzdata xsltproc \
   && rm -rf /var/lib/apt/lists/* \
   && useradd --uid 65532 --home-dir /tmp --no-create-home samovar
 COPY --from=build /app/package.json /app/

@@ -14,6 +14,7 @@ command -v openssl >/dev/null || missing+=(openssl)
 command -v git >/dev/null || missing+=(git)
 command -v ssh >/dev/null || missing+=(openssh-client)
 command -v pgrep >/dev/null || missing+=(procps)
+command -v xsltproc >/dev/null || missing+=(xsltproc)
 
 if ((${#missing[@]})); then
   as_root=()

@@ -19,7 +19,7 @@ const PROGRAMS_AT_HAND = new Set(
   `: . [ [[ awk basename bash break case cat cd chmod continue cp cut date dirname do done echo elif
   else esac exit export false fi find for git grep gunzip gzip head if ln local ls mkdir mv node printf
   pwd read return rm rmdir sed set sh sleep sort source ssh tail tar tee test then touch tr true uniq
-  unset until wc while xargs`.split(/\s+/),
+  unset until wc while xargs xsltproc`.split(/\s+/),
 );
 
 /** Traps in what a file expects of the machine that it runs on. */

@@ -12,4 +12,5 @@ export const formatsSteps: StepRegistry = {
   XMLJoin: () => import('./xml-join.js'),
   XMLOutput: () => import('./xml-output.js'),
   XSDValidator: () => import('./xsd-validator.js'),
+  XSLT: () => import('./xslt.js'),
 };
