@@ -1,11 +1,12 @@
 // A file of this size is scanned on a second thread, where there is a second core.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { LEAST_BYTES } from '../../../dist/runner/steps/text/read/read-ahead.js';
 import { runKtr } from '../../support/run.js';
 import { fieldTags, filesLeft, HERE } from '../../support/text-files.js';
 
 const ROWS = 90_000;
-const FILLER = 'é'.repeat(90);
+const FILLER = 'é'.repeat(Math.ceil(LEAST_BYTES / ROWS / 2));
 const LINES = Array.from({ length: ROWS }, (_, i) => `${i + 1},"${FILLER},\n""${i}"""\n`);
 const STYLE = { separator: ',', enclosure: '"', fields: fieldTags('n:Integer:#', 'text') };
 const STEPS = [

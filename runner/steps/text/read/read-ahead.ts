@@ -13,8 +13,8 @@ import type { CsvFormat } from './csv-file.js';
 import type { TextSource } from './csv-rows.js';
 import type { Records } from './records.js';
 
-/** A smaller file is read before a thread has started and warmed up. */
-const LEAST_BYTES = 16 * 1024 * 1024;
+/** On a smaller file, a thread saves no more than it costs to start and warm up. */
+export const LEAST_BYTES = 64 * 1024 * 1024;
 /** The thread's objects die young, and a greater heap would only hold garbage. */
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 4 };
 
