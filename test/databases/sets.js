@@ -138,6 +138,18 @@ export default function setTests(server) {
     return table;
   };
 
+  test('a date that needs another form on the wire, midway in a set, loses no row', async () => {
+    const table = await server.table(`id INT, day ${server.isPostgres ? 'TIMESTAMP' : 'DATETIME'}`);
+    const days = Array.from({ length: 4000 }, (_, id) => [
+      id,
+      id === 3000 ? '9999-12-31' : '2024-02-29',
+    ]);
+    const rows = grid('Rows', ['id:Integer', 'day:Date:yyyy-MM-dd'], days);
+    await server.succeed({ steps: [rows, tableOutput(table, { commit: 4000 })] });
+    const stored = await server.query(`SELECT id, CAST(day AS CHAR(10)) FROM ${table} ORDER BY id`);
+    assert.deepEqual(stored.map(String), days.map(String));
+  });
+
   test('TableOutput works in sets', async (t) => {
     const table = await server.table(COLUMNS);
     await inFewTrips(t, tableOutput(table));

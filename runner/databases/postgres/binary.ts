@@ -1,38 +1,24 @@
 // PostgreSQL's binary forms, which cost both sides far less than text does.
 import { BytesColumn, NULL_START } from '../../rows/column.js';
+import { ByteSink } from '../../values/bytes/byte-sink.js';
 import { DAY, millisOfTimestamp } from '../../values/calendar.js';
 import type { Field, Value } from '../../values/types.js';
 import type { BoundColumn } from '../dialect.js';
+import { sendIfFull, type SendPiece } from './copy-pieces.js';
 import { OID, writingZone } from './types.js';
 
 const COPY_HEADER = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
 const EPOCH = Date.UTC(2000, 0, 1);
 /** In milliseconds from the epoch. Within it, microseconds are safe integers, and Gregorian. */
 const EXACT_SPAN = 9e12;
-const USUAL_CELL_BYTES = 16;
 const WORD = 2 ** 32;
 
-class Output {
-  bytes: Buffer;
-  view: DataView;
-  length = 0;
-
-  constructor(cells: number) {
-    this.bytes = Buffer.allocUnsafeSlow(cells * USUAL_CELL_BYTES);
-    this.view = new DataView(this.bytes.buffer);
-  }
-
+class Output extends ByteSink {
   /** Moves past `size` bytes, and gives where they begin. */
   claim(size: number): number {
-    const start = this.length;
+    this.reserve(size);
     this.length += size;
-    if (this.length > this.bytes.length) {
-      const larger = Buffer.allocUnsafeSlow(2 * this.length);
-      this.bytes.copy(larger, 0, 0, start);
-      this.bytes = larger;
-      this.view = new DataView(larger.buffer);
-    }
-    return start;
+    return this.length - size;
   }
 
   addInt16(value: number): void {
@@ -60,27 +46,14 @@ class Output {
   }
 
   bytesCell(source: Uint8Array, start: number, end: number): void {
-    let at = this.cell(end - start);
-    const { bytes } = this;
-    // For short cells, a loop is faster than a call.
-    if (end - start > 64) return bytes.set(source.subarray(start, end), at);
-    for (let from = start; from < end; from++) bytes[at++] = source[from];
+    this.addInt32(end - start);
+    this.add(source, start, end);
   }
 
   textCell(text: string): void {
-    const start = this.claim(4 + 3 * text.length) + 4;
-    const { bytes } = this;
-    let at = start;
-    for (let index = 0; index < text.length; index++) {
-      const code = text.charCodeAt(index);
-      if (code > 127 || index > 64) {
-        at = start + bytes.write(text, start);
-        break;
-      }
-      bytes[at++] = code;
-    }
-    this.view.setInt32(start - 4, at - start);
-    this.length = at;
+    const at = this.claim(4);
+    this.addText(text);
+    this.view.setInt32(at, this.length - at - 4);
   }
 }
 
@@ -160,29 +133,42 @@ function compileCellWriter({ field, values }: BoundColumn, type: number): CellWr
   };
 }
 
-/** Rows in COPY's binary format. Undefined if a column or a value needs text. */
-export function encodeCopyBinary(columns: BoundColumn[]): Buffer | undefined {
+/**
+ * Undefined if a column needs text. Otherwise a function that sends rows in COPY's binary format,
+ * up to the first that needs text, and gives how many it sent.
+ */
+export function compileCopyBinary(columns: BoundColumn[]) {
   const writers = columns.map((one) => compileCellWriter(one, one.target.sqlType as number));
   if (!writers.every((write) => write !== undefined)) return undefined;
-  const count = columns[0].values.length;
-  const output = new Output(count * columns.length);
-  const start = output.claim(COPY_HEADER.length);
-  COPY_HEADER.copy(output.bytes, start);
-  for (let row = 0; row < count; row++) {
+  const output = new Output();
+  const addRow = (row: number): boolean => {
+    const start = output.length;
     output.addInt16(writers.length);
-    for (const write of writers) if (write(output, row) === false) return undefined;
-  }
-  output.addInt16(-1);
-  return output.bytes.subarray(0, output.length);
+    for (const write of writers) {
+      if (write(output, row) !== false) continue;
+      output.length = start;
+      return false;
+    }
+    return true;
+  };
+  return (send: SendPiece): number => {
+    const count = columns[0].values.length;
+    let row = 0;
+    output.add(COPY_HEADER);
+    for (; row < count && addRow(row); row++) sendIfFull(output, send);
+    output.addInt16(-1);
+    send(output.take());
+    return row;
+  };
 }
 
 /** A column as a binary array of a type. Undefined if it needs text. */
 export function encodeArray(column: BoundColumn, type: number): Buffer | undefined {
   const write = compileCellWriter(column, type);
   if (!write) return undefined;
-  const output = new Output(column.values.length);
+  const output = new Output();
   const [dimensions, mayHoldNulls, count, firstIndex] = [1, 1, column.values.length, 1];
   for (const word of [dimensions, mayHoldNulls, type, count, firstIndex]) output.addInt32(word);
   for (let row = 0; row < count; row++) if (write(output, row) === false) return undefined;
-  return output.bytes.subarray(0, output.length);
+  return output.take();
 }

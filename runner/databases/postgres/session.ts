@@ -12,8 +12,9 @@ import type {
 import { RowCollector } from '../row-collector.js';
 import { lexer, quotedPattern, requireParameterCount, splitAt } from '../sql-text.js';
 import type { Target } from '../target.js';
-import { encodeCopyBinary } from './binary.js';
+import { compileCopyBinary } from './binary.js';
 import { cancelStatement, connectClient } from './connect.js';
+import type { SendPiece } from './copy-pieces.js';
 import { encodeCopyText } from './copy-text.js';
 import { exchange, type Request, type Wire } from './exchange.js';
 import { PostgresSets } from './sets.js';
@@ -110,13 +111,20 @@ export class PostgresSession implements Session {
 
   async copy(table: string, columns: BoundColumn[]): Promise<void> {
     const names = columns.map(({ name }) => name).join(', ');
-    const binary = encodeCopyBinary(columns);
+    const sql = `COPY ${table} (${names}) FROM STDIN`;
+    const binary = compileCopyBinary(columns);
+    let sent = 0;
+    if (binary) await this.#copyIn(`${sql} (FORMAT binary)`, (send) => (sent = binary(send)));
+    if (sent === columns[0].values.length) return;
+    await this.#copyIn(sql, (send) => encodeCopyText(columns, sent, send));
+  }
+
+  async #copyIn(sql: string, encode: (send: SendPiece) => unknown): Promise<void> {
     const send = (wire: Wire) => {
       // A server that refuses the statement drops the data that follows it.
-      wire.query(`COPY ${table} (${names}) FROM STDIN${binary ? ' (FORMAT binary)' : ''}`);
+      wire.query(sql);
       try {
-        if (binary) wire.sendCopyFromChunk(binary);
-        else encodeCopyText(columns, (piece) => wire.sendCopyFromChunk(piece));
+        encode((piece) => wire.sendCopyFromChunk(piece));
         wire.endCopyFrom();
       } catch (error) {
         wire.sendCopyFail(messageOf(error));

@@ -2,7 +2,7 @@ import { isAscii } from 'node:buffer';
 import { BATCH_ROWS } from '../../../rows/batch.js';
 import type { Charset } from '../../../values/charsets.js';
 import type { Doubt } from '../../files/doubts.js';
-import { ByteSink } from '../write/byte-sink.js';
+import { ByteSink } from '../../../values/bytes/byte-sink.js';
 import { allocateLines, CellTable, CR, LF, type Lines, type Records } from './records.js';
 
 export interface FixedFormat {

@@ -7,7 +7,7 @@ import { compileFormatter, compileNullTest } from '../../../values/conversion.js
 import { compileJavaText } from '../../../values/java-text.js';
 import { fitText, trimText } from '../../../values/text.js';
 import type { Field, Value } from '../../../values/types.js';
-import type { ByteSink } from './byte-sink.js';
+import type { ByteSink } from '../../../values/bytes/byte-sink.js';
 import { TextCopier, type Enclosing } from './text-copier.js';
 
 export interface CellStyle extends Enclosing {

@@ -1,7 +1,7 @@
 import type { Batch } from '../../../rows/batch.js';
 import type { Layout } from '../../../rows/layout.js';
 import type { Charset } from '../../../values/charsets.js';
-import type { ByteSink } from './byte-sink.js';
+import type { ByteSink } from '../../../values/bytes/byte-sink.js';
 import { compileColumnWriter, holdsSpecials, type CellStyle } from './cells.js';
 import type { OutputSettings } from './settings.js';
 

@@ -1,5 +1,5 @@
 import { repeated, zeroBytesOf } from '../../../values/bytes/words.js';
-import type { ByteSink } from './byte-sink.js';
+import type { ByteSink } from '../../../values/bytes/byte-sink.js';
 
 export interface Enclosing {
   separator: string;

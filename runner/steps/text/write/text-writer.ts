@@ -8,7 +8,7 @@ import { isYes } from '../../../values/defaults.js';
 import { textsOf } from '../../files/file-list.js';
 import { OutputFile } from '../../files/output-file.js';
 import { buildOutputName } from '../../files/output-name.js';
-import { ByteSink } from './byte-sink.js';
+import { ByteSink } from '../../../values/bytes/byte-sink.js';
 import { compileLineFormat, type LineFormat } from './lines.js';
 import { compileRelabelling } from './relabel.js';
 import type { OutputSettings } from './settings.js';
