@@ -15,6 +15,11 @@ import { RowCollector } from './row-collector.js';
 import { statementsOf } from './sql-text.js';
 import { resolveTarget, type ConnectionScope, type Target } from './target.js';
 
+interface Transaction {
+  /** Releases of savepoints, put off since the next savepoint or the commit can carry them. */
+  dueReleases: string[];
+}
+
 /** An open connection: statements, transactions and errors, alike on every server. */
 export class Database {
   readonly target: Target;
@@ -26,7 +31,7 @@ export class Database {
   usesTransactions = false;
   /** Whether several steps work in one transaction, which only the run commits. */
   isShared = false;
-  #inTransaction = false;
+  #transaction?: Transaction;
   #isBusy = false;
   #isSpoilt = false;
   #turn: Promise<unknown> = Promise.resolve();
@@ -78,10 +83,12 @@ export class Database {
     if (this.#closing) throw failure(this.target, 'it was closed');
     this.#isBusy = true;
     try {
-      if (this.usesTransactions && !this.#inTransaction) {
-        this.#inTransaction = true;
+      if (this.usesTransactions && !this.#transaction) {
+        this.#transaction = { dueReleases: [] };
         await this.session.begin();
       }
+      const releases = this.#transaction?.dueReleases.splice(0) ?? [];
+      if (releases.length > 0) await this.session.execute({ sql: releases.join('; ') });
       return await work(this.session);
     } catch (error) {
       if (error instanceof SamovarError) throw error;
@@ -115,11 +122,12 @@ export class Database {
   /** If the work fails, what it did is undone and the transaction goes on. */
   async attempt<T>(work: () => Promise<T>): Promise<T> {
     if (!this.usesTransactions) return work();
-    const savepoint = this.#inTransaction ? this.dialect.savepoint : undefined;
-    if (savepoint) await this.execute({ sql: savepoint.set });
+    const savepoint = this.#transaction && this.dialect.savepoint;
+    const releases = this.#transaction?.dueReleases ?? [];
+    if (savepoint) await this.execute({ sql: [...releases.splice(0), savepoint.set].join('; ') });
     try {
       const result = await work();
-      if (savepoint?.release) await this.execute({ sql: savepoint.release });
+      if (savepoint?.release) releases.push(savepoint.release);
       return result;
     } catch (error) {
       const undoing = savepoint ? this.execute({ sql: savepoint.undo }) : this.#rollBack();
@@ -130,7 +138,8 @@ export class Database {
   }
 
   async commit(): Promise<void> {
-    if (!this.#inTransaction) return;
+    if (!this.#transaction) return;
+    this.#transaction.dueReleases.length = 0;
     try {
       await this.use((session) => session.commit());
     } catch (error) {
@@ -138,17 +147,17 @@ export class Database {
       if (!this.session.isLost) throw error;
       throw failed(`${messageOf(error)}; it was committing, so the rows may or may not be stored`);
     }
-    this.#inTransaction = false;
+    this.#transaction = undefined;
   }
 
   /** For a COMMIT in the user's SQL. Later work needs a new transaction, as JDBC would begin. */
   noteTransactionEnded(): void {
-    this.#inTransaction = false;
+    this.#transaction = undefined;
   }
 
   async #rollBack(): Promise<void> {
     await this.use((session) => session.rollback());
-    this.#inTransaction = false;
+    this.#transaction = undefined;
   }
 
   /** Cancels what is running, and rolls back what is not committed. It never fails. */

@@ -150,6 +150,18 @@ export default function setTests(server) {
     assert.deepEqual(stored.map(String), days.map(String));
   });
 
+  test("a COMMIT in each row's SQL rejects only the rows at fault", async () => {
+    const table = await server.table(COLUMNS);
+    const sqlOf = (id, end) => [`INSERT INTO ${table} VALUES (${id}, 'a'); ${end}`];
+    const statements = [sqlOf(1, ''), sqlOf(2, 'COMMIT'), sqlOf(3, ''), sqlOf(1, ''), sqlOf(4, '')];
+    const step = { name: 'Write', type: 'ExecSQLRow', connection: 'db', sql_field: 'sql' };
+    const rows = grid('Rows', ['sql'], statements);
+    const steps = [rows, { ...step, commit: 100, sendOneStatement: false }];
+    const outcome = await server.succeed(withErrorHop(steps));
+    assert.deepEqual(await server.contents(table), ['1|a', '2|a', '3|a', '4|a']);
+    assert.equal(outcome.rows('Rejected').length, 1);
+  });
+
   test('TableOutput works in sets', async (t) => {
     const table = await server.table(COLUMNS);
     await inFewTrips(t, tableOutput(table));
