@@ -8,6 +8,7 @@ import { LegacyRow } from '../../../scripting/rhino/legacy-row.js';
 import { LegacyValue } from '../../../scripting/rhino/legacy-value.js';
 import type { Program } from '../../../scripting/rhino/program.js';
 import type { EditableRow } from '../../../transformation/edit-rows.js';
+import { inSequence } from './in-sequence.js';
 import { replacedIndex, type ScriptSettings } from './settings.js';
 
 export interface BindingContext {
@@ -31,14 +32,9 @@ export interface Binding {
 export function bindFields(context: BindingContext): Binding {
   const parts = context.named.map((index) => bindField(index, context));
   if (context.usesRow) parts.unshift(bindRow(context));
-  const stores = parts.flatMap(({ store }) => store ?? []);
   return {
-    load(row) {
-      for (const { load } of parts) load(row);
-    },
-    store(row) {
-      for (const store of stores) store(row);
-    },
+    load: inSequence(parts.map(({ load }) => load)),
+    store: inSequence(parts.flatMap(({ store }) => store ?? [])),
   };
 }
 
@@ -147,7 +143,5 @@ export function compileResults(
       }
     };
   });
-  return (row) => {
-    for (const write of writers) write(row);
-  };
+  return inSequence(writers);
 }
