@@ -42,7 +42,7 @@ const SETTINGS = {
   ),
   output: list(
     'outputproperties/outputproperty',
-    group({ name: choice('name', OUTPUT_PROPERTIES, 'method'), value: expanded('value') }),
+    group({ name: choice<string>('name', OUTPUT_PROPERTIES, 'method'), value: expanded('value') }),
   ),
   processor: noEffect('xslfactory'),
 };
