@@ -1,18 +1,12 @@
 import fs from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import type * as FastXml from 'fast-xml-parser';
+import type { XMLMetaData } from 'fast-xml-parser';
 import { cannotLoad, locate, messageOf, SamovarError } from '../errors.js';
 import { LIMITS } from '../limits.js';
+import { XMLParser, XMLValidator } from './fast-xml.js';
 import { XmlElement } from './xml.js';
 
-/** Every run loads it, and its CommonJS build is one file, which takes a fifth of the time. */
-const { XMLParser, XMLValidator } = createRequire(import.meta.url)(
-  'fast-xml-parser',
-) as typeof FastXml;
-
 /** What fast-xml-parser gives with `preserveOrder`: one key, a tag or `#text`. */
-type ParsedNode = Record<string, ParsedNode[] | string> &
-  Record<symbol, FastXml.XMLMetaData | undefined>;
+type ParsedNode = Record<string, ParsedNode[] | string> & Record<symbol, XMLMetaData | undefined>;
 
 const METADATA = XMLParser.getMetaDataSymbol() as unknown as symbol;
 

@@ -1,4 +1,4 @@
-import { XMLBuilder } from 'fast-xml-parser';
+import { XMLBuilder } from '../../kettle/fast-xml.js';
 import type { TestResult } from './run-test.js';
 
 export function formatJunit(results: TestResult[]): string {

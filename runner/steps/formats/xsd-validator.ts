@@ -2,13 +2,12 @@ import type { XmlDocument } from 'libxml2-wasm';
 import { messageOf } from '../../errors.js';
 import { resolveFile } from '../../files/resolve.js';
 import { choice, expanded, flag, noEffect, text, type Settings } from '../../kettle/settings.js';
-import { Batch } from '../../rows/batch.js';
-import { Layout } from '../../rows/layout.js';
+import type { Batch } from '../../rows/batch.js';
 import { defineStep } from '../../transformation/declaration.js';
 import type { Step } from '../../transformation/step.js';
 import { addedField } from '../files/file-details.js';
 import { textsOf } from '../files/file-list.js';
-import { actOnRows } from '../files/file-sources.js';
+import { addToRows } from '../files/file-sources.js';
 import { loadSchema, readXmlFile, type Schema } from './xml/schemas.js';
 import { describeXmlError, parseXml } from './xml/tree.js';
 
@@ -46,18 +45,9 @@ export default defineStep({
       ...(addsMessage ? [addedField(messageField, 'String', name)] : []),
     ]),
   async run(step) {
-    const layout = await step.outputLayout();
     const schemas = new Map<string, Schema>();
     step.run.onClose(() => schemas.forEach((schema) => schema.dispose()));
-    await actOnRows(
-      step,
-      'XSD001',
-      (batch) => bindValidation(step, batch, schemas),
-      (batch, added) => {
-        const own = new Layout(layout.fields.slice(batch.layout.size));
-        return batch.extend(layout, Batch.fromRows(own, added).columns);
-      },
-    );
+    await addToRows(step, 'XSD001', (batch) => bindValidation(step, batch, schemas));
   },
 });
 

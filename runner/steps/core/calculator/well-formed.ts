@@ -1,4 +1,4 @@
-import { XMLValidator } from 'fast-xml-parser';
+import { XMLValidator } from '../../../kettle/fast-xml.js';
 import { decode } from '../../../values/charsets.js';
 
 export function isWellFormed(xml: string | Uint8Array): boolean {

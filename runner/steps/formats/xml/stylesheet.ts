@@ -34,7 +34,7 @@ export class Stylesheet {
 
   /** `overrides` go over the stylesheet's own `xsl:output`. Its files stay in `folder`. */
   static async create(text: string, overrides: OutputProperties, folder: string) {
-    const document = parseText(text);
+    const document = parseXml(undeclaredBytes(text));
     try {
       const root = stylesheetRoot(document);
       const output = { encoding: 'UTF-8', ...declaredOutput(root), ...overrides };
@@ -52,9 +52,11 @@ export class Stylesheet {
 
   /** Each parameter is a name and an XPath expression. Calls must not overlap. */
   async apply(xml: string, parameters: [string, string][], signal: AbortSignal): Promise<string> {
-    parseText(xml).dispose();
+    const bytes = undeclaredBytes(xml);
+    // xsltproc would expand the entities that this refuses.
+    parseXml(bytes).dispose();
     const input = `${this.#file}.xml`;
-    await fs.writeFile(input, xml.replace(DECLARATION, ''));
+    await fs.writeFile(input, bytes);
     const words = parameters.flatMap((parameter) => ['--param', ...parameter]);
     const { status, output } = await runProgram(
       [...XSLTPROC, ...words, this.#file, input],
@@ -77,8 +79,8 @@ export class Stylesheet {
   }
 }
 
-function parseText(text: string): XmlDocument {
-  return parseXml(Buffer.from(text.replace(DECLARATION, '')));
+function undeclaredBytes(text: string): Buffer {
+  return Buffer.from(text.replace(DECLARATION, ''));
 }
 
 function stylesheetRoot({ root }: XmlDocument): XmlElement {
